@@ -1,0 +1,19 @@
+# Format and lint. A C file is tidied again only when it, or a header, has changed.
+.PHONY: format lint
+CODE_FOLDERS := base include emit corpus emulate oracles reports cli tests examples
+C_FILES := $(call sources,$(CODE_FOLDERS),*.c)
+HEADERS := $(call sources,$(CODE_FOLDERS),*.h)
+
+format:
+	@clang-format -i $(C_FILES) $(HEADERS)
+
+lint: $(patsubst %.c,$(BUILD)/tidy/%.done,$(C_FILES))
+	@clang-format --dry-run -Werror $(C_FILES) $(HEADERS)
+	@shellcheck $(wildcard .ci/run) $(call sources,ci $(CODE_FOLDERS),*.sh)
+	@$(PYTHON) -m flake8 tests
+
+$(BUILD)/tidy/%.done: %.c $(HEADERS) .clang-tidy
+	@mkdir -p $(@D)
+	@echo "tidy $<"
+	@clang-tidy --quiet $< -- $(LANGUAGE) 2> $@.log || { cat $@.log; exit 1; }
+	@touch $@

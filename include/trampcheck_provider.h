@@ -1,0 +1,127 @@
+/* How code reaches trampcheck: a provider answers a request with a subject. */
+#ifndef TRAMPCHECK_PROVIDER_H
+#define TRAMPCHECK_PROVIDER_H
+
+#include "trampemit.h"
+
+enum tramp_access { TRAMP_READ = 1, TRAMP_WRITE = 2, TRAMP_EXECUTE = 4 };
+
+/* Bytes at a guest address. Segments do not overlap, and need no alignment. */
+typedef struct tramp_segment {
+    tramp_addr address;
+    uint64_t size;
+    const uint8_t *bytes;
+    uint64_t stored; /* how many `bytes` there are; the rest of `size` is zeros */
+    unsigned access; /* of enum tramp_access */
+} tramp_segment;
+
+typedef enum tramp_symbol_kind {
+    TRAMP_SYMBOL_STUB,     /* code that can be checked, or bound to a role */
+    TRAMP_SYMBOL_FUNCTION, /* code that can only be bound to a role */
+    TRAMP_SYMBOL_DATA,
+    TRAMP_SYMBOL_IMPORT /* `start` is a GOT slot, which the loader would fill with the address of `name` */
+} tramp_symbol_kind;
+
+typedef struct tramp_setting {
+    const char *name;
+    const char *value;
+} tramp_setting;
+
+typedef struct tramp_symbol {
+    const char *name;
+    tramp_symbol_kind kind;
+    tramp_addr start; /* of its code or data */
+    uint64_t size;    /* zero if not known */
+    tramp_function function;
+    tramp_addr local_entry; /* ELFv2: the second entry, for callers with the same TOC; else zero */
+    uint64_t reserved;      /* the size that its emitter set aside; zero if not known */
+    bool from_perf_map;     /* the runtime reported this range itself, so the profile may know its quirks */
+
+    /* What a stub dump says of the stub. All are optional. */
+    const char *oracle;
+    const tramp_setting *settings; /* as for --set */
+    size_t setting_count;
+    const tramp_setting *bindings; /* as for --bind */
+    size_t binding_count;
+} tramp_symbol;
+
+/* The contents of an .eh_frame or .debug_frame section. */
+typedef struct tramp_unwind_data {
+    const uint8_t *bytes;
+    size_t size;
+    tramp_addr address; /* of an .eh_frame in the guest, for its pc-relative pointers */
+    bool debug_frame;
+} tramp_unwind_data;
+
+typedef struct tramp_range {
+    tramp_addr address;
+    uint64_t size;
+} tramp_range;
+
+/* An instruction, and the line of the emitter that made it. */
+typedef struct tramp_source_line {
+    tramp_addr address;
+    const char *file;
+    unsigned line;
+} tramp_source_line;
+
+/* Code under test. Only segments and one stub are needed; a rule whose input is absent is not applied. */
+typedef struct tramp_subject {
+    const char *target; /* a file may know these two; a provider leaves them null */
+    const char *profile;
+    const tramp_segment *segments;
+    size_t segment_count;
+    const tramp_symbol *symbols; /* a provider's first symbol is the stub that was asked for */
+    size_t symbol_count;
+    const tramp_unwind_data *unwind;
+    size_t unwind_count;
+    const tramp_range *flushes; /* of the instruction cache, made while emitting */
+    size_t flush_count;
+    bool knows_flushes;
+    const tramp_source_line *lines; /* by rising address */
+    size_t line_count;
+    bool landing_pads; /* the code says that it runs under BTI or IBT */
+} tramp_subject;
+
+/*
+ * What is wanted. The look-ups take names from the contract and the profile, and fail (false or null) for one that
+ * this target or profile does not have.
+ */
+typedef struct tramp_request tramp_request;
+struct tramp_request {
+    const char *stub; /* the contract's id, such as "mono/unbox" */
+    const char *target;
+    const char *profile; /* null for a contract that needs none */
+    tramp_addr address;  /* where the stub's first byte goes */
+
+    /* A parameter or a trait, such as "slot", "type.returns" or "lmf_tag". */
+    bool (*number)(const tramp_request *request, const char *name, uint64_t *value);
+    /* One that is a word, such as "form" or "checkpoint". */
+    const char *(*text)(const tramp_request *request, const char *name);
+    /* A field's offset, such as "vtable.rgctx" or "lmf.r13", or a structure's size, such as "lmf.size". */
+    bool (*offset)(const tramp_request *request, const char *field, int64_t *offset);
+    /* The register that has a role, such as "rgctx_register", by its name in the architecture's manual. */
+    const char *(*register_name)(const tramp_request *request, const char *role);
+    /* Whether a set of the profile, such as "lmf_registers", holds a register. */
+    bool (*in_set)(const tramp_request *request, const char *set, const char *register_name);
+    /* Where something that the stub refers to lies, such as "target". A variable's address is in `pointer`. */
+    bool (*role)(const tramp_request *request, const char *name, tramp_function *function);
+    /* Zeroed memory that lives as long as the subject is needed. Never null. */
+    void *(*allocate)(const tramp_request *request, size_t size);
+};
+
+typedef enum tramp_outcome { TRAMP_MADE, TRAMP_MISSING, TRAMP_REFUSED } tramp_outcome;
+
+typedef struct tramp_provider tramp_provider;
+struct tramp_provider {
+    const char *name;
+    /*
+     * Makes the stub. It may be asked several times for one case, with the roles in other places, and must give the
+     * same bytes for the same request. With TRAMP_REFUSED it sets `reason`.
+     */
+    tramp_outcome (*make)(const tramp_provider *provider, const tramp_request *request, tramp_subject *subject,
+                          const char **reason);
+    void *context;
+};
+
+#endif
