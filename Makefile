@@ -10,8 +10,12 @@ PACKAGES := unicorn capstone libcjson libelf libdw
 package_flags := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PACKAGES) 2>/dev/null))
 LIBRARIES := $(shell $(PKG_CONFIG) --libs $(PACKAGES) 2>/dev/null)
 LANGUAGE := -std=c11 -D_GNU_SOURCE -DTRAMP_VERSION='"$(VERSION)"' -I. -Iinclude $(package_flags)
-WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wundef -Wvla
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wundef -Wvla \
+	$(WERROR)
 SANITIZE := -O1 -g -Werror -fsanitize=address,undefined -fno-sanitize-recover=all
+
+# A target that installs packages does its work in a second make, since this one has already asked pkg-config.
+PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
 sources = $(sort $(shell find $(1) -name '$(2)' 2>/dev/null))
 objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
@@ -22,7 +26,7 @@ CLI_OBJECTS := $(call objects,$(call sources,cli,*.c))
 UNIT_OBJECTS := $(call objects,$(call sources,tests/unit,*.c))
 ARCHIVES := $(BUILD)/libtrampcheck.a $(BUILD)/libtrampemit.a
 
-.PHONY: all clean
+.PHONY: all clean report libraries-found
 .DELETE_ON_ERROR:
 .SECONDARY:
 all: $(BUILD)/trampcheck
@@ -36,7 +40,15 @@ $(ARCHIVES):
 	@rm -f $@
 	@$(AR) rcs $@ $^
 
-$(BUILD)/objects/%.o: %.c
+libraries-found:
+ifeq ($(and $(LIBRARIES),$(shell command -v $(firstword $(CC)))),)
+	@echo "The build needs a C compiler, pkg-config and these libraries: $(PACKAGES)." >&2
+	@echo "Debian packages that are missing: $$(sh ci/packages.sh missing build)" >&2
+	@echo "'make report' or 'sh ci/packages.sh install build' installs them." >&2
+	@false
+endif
+
+$(BUILD)/objects/%.o: %.c | libraries-found
 	@mkdir -p $(@D)
 	@echo "cc $<"
 	@$(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -fPIC -fvisibility=hidden -MMD -MP -c -o $@ $<
@@ -46,6 +58,11 @@ $(BUILD)/embedded/report.c: $(call sources,reports/data,*.*)
 $(BUILD)/embedded/%.c: ci/embed.sh
 	@mkdir -p $(@D)
 	@sh ci/embed.sh tramp_$*_files $(filter-out ci/embed.sh,$^) > $@
+
+report:
+	@sh ci/packages.sh install build
+	@$(MAKE) $(PARALLEL) all
+	$(BUILD)/trampcheck run --json $(BUILD)/report.json --html $(BUILD)/report.html
 
 clean:
 	rm -rf $(BUILD)

@@ -1,0 +1,60 @@
+#!/bin/sh
+# The Debian packages that the project needs, by purpose.
+# Usage: packages.sh list|missing|install PURPOSE...
+set -eu
+
+packages_for() {
+    case $1 in
+    build) echo gcc libc6-dev pkg-config libunicorn-dev libcapstone-dev libcjson-dev libelf-dev libdw-dev ;;
+    test)
+        echo libcunit1-dev python3 python3-jsonschema libxml2-utils perl llvm-14 lld-14 gdb
+        echo mono-runtime-sgen mono-mcs mono-runtime-dbg
+        for machine in s390x powerpc powerpc64 powerpc64le sparc64 aarch64 x86-64; do
+            echo "binutils-$machine-linux-gnu"
+        done
+        ;;
+    lint) echo clang-format clang-tidy shellcheck flake8 ;;
+    # One for each make target outside `make test`.
+    test-browser) echo python3 chromium ;;
+    test-install) echo python3 git man-db ;;
+    *)
+        echo "packages.sh: there is no purpose '$1'" >&2
+        exit 2
+        ;;
+    esac
+}
+
+missing_packages() {
+    for package in $wanted; do
+        dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed || printf '%s ' "$package"
+    done
+}
+
+install_packages() {
+    if ! command -v apt-get >/dev/null; then
+        echo "This system has no apt-get, so nothing is installed. Debian's names for what is needed: $wanted"
+        return
+    fi
+    missing=$(missing_packages)
+    [ -n "$missing" ] || return 0
+    as_root=
+    [ "$(id -u)" -eq 0 ] || as_root=sudo
+    echo "Installing with ${as_root:+sudo }apt-get: $missing"
+    $as_root apt-get -qq update
+    # shellcheck disable=SC2086 # a list of words
+    $as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq install -y --no-install-recommends $missing
+}
+
+action=${1-}
+[ $# -eq 0 ] || shift
+wanted=$(for purpose; do packages_for "$purpose"; done)
+wanted=$(echo "$wanted" | xargs)
+case $action in
+list) echo "$wanted" ;;
+missing) missing_packages ;;
+install) install_packages ;;
+*)
+    echo "usage: packages.sh list|missing|install PURPOSE..." >&2
+    exit 2
+    ;;
+esac
