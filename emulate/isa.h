@@ -61,6 +61,7 @@ typedef struct tramp_instruction {
     bool indirect;     /* a jump or call through a register or memory */
     bool conditional;  /* it may also go on to the next instruction */
     bool delayed;      /* it has a delay slot */
+    bool forbidden;    /* it always traps in a user program: privileged, or a deliberate trap such as ud2 */
     uint8_t level;     /* the first of the ISA's `levels` that has it */
     uint8_t needs_pad; /* the enum tramp_pad that its destination must accept, or zero */
     uint8_t is_pad;    /* those that it accepts */
@@ -86,8 +87,11 @@ typedef struct tramp_isa {
 
     const char *const *levels; /* CPU levels, oldest first, each holding those before it */
     size_t level_count;
+    size_t foreign_levels; /* how many of the last ones no CPU of this target has, as v9 in sparc32 */
     bool has_landing_pads;
     bool has_windows;
+
+    const struct tramp_isa_details *details; /* private to emulate/ */
 } tramp_isa;
 
 /* The targets, in the order in which reports list them. Null past the last. */
@@ -96,10 +100,13 @@ const tramp_isa *tramp_isa_at(size_t index);
 const tramp_isa *tramp_isa_find(const char *name);
 /* Null if there is none. */
 const tramp_register *tramp_isa_register(const tramp_isa *isa, const char *name);
+/* Adds the bits of a register to a mask. */
+void tramp_register_mark(const tramp_register *which, tramp_state *mask);
 
 /*
  * The state that a CPU starts a round with: `initial` has valid values for the control registers, and `free_bits`
- * marks the bits that may take any value.
+ * marks the bits that may take any value. A flags or control register has its architectural layout, holes included
+ * (`flags` is 0x8d5 when all are set), so only its free bits should be seeded or destroyed: the rest may read as zero.
  */
 void tramp_isa_reset_state(const tramp_isa *isa, tramp_state *initial, tramp_state *free_bits);
 
@@ -112,5 +119,8 @@ tramp_instruction tramp_decode(tramp_decoder *decoder, const uint8_t *bytes, siz
 /* The instruction as assembly text, or as raw words where Capstone does not know it. */
 const char *tramp_disassemble(tramp_decoder *decoder, tramp_arena *arena, const uint8_t *bytes, size_t size,
                               uint64_t address);
+
+/* The version of the Capstone library in use, such as "4.0". */
+const char *tramp_capstone_version(tramp_arena *arena);
 
 #endif

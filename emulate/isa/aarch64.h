@@ -1,0 +1,23 @@
+/* Where AArch64's registers lie in a state. */
+#ifndef TRAMP_EMULATE_ISA_AARCH64_H
+#define TRAMP_EMULATE_ISA_AARCH64_H
+
+#include "emulate/isa.h"
+
+enum {
+    AARCH64_X0 = 0,
+    AARCH64_SP = 31,
+    AARCH64_PC,
+    AARCH64_NZCV,
+    AARCH64_FPCR,
+    AARCH64_FPSR,
+    AARCH64_TPIDR,
+    AARCH64_Q0,
+    AARCH64_WORDS = AARCH64_Q0 + 32 * 2
+};
+
+enum { AARCH64_FPSR_FLAGS = 0x0800009f };
+
+extern const tramp_isa tramp_isa_aarch64;
+
+#endif

@@ -1,0 +1,32 @@
+/* Where SPARC's registers lie in a state. It holds the current window only. */
+#ifndef TRAMP_EMULATE_ISA_SPARC_H
+#define TRAMP_EMULATE_ISA_SPARC_H
+
+#include "emulate/isa.h"
+
+enum {
+    SPARC_G0 = 0,
+    SPARC_O0 = 8,
+    SPARC_SP = 14,
+    SPARC_L0 = 16,
+    SPARC_I0 = 24,
+    SPARC_PC = 32,
+    SPARC_Y,
+    SPARC_CCR,
+    SPARC_FSR_CONTROL,
+    SPARC_FSR_FLAGS,
+    SPARC_D0,
+    SPARC32_WORDS = SPARC_D0 + 16,
+    SPARC64_WORDS = SPARC_D0 + 32
+};
+
+/* Parts of the FSR: RD, TEM and NS; fcc0, aexc and cexc; and V9's fcc1 to fcc3. */
+#define SPARC_FSR_MODES UINT64_C(0xcfc00000)
+#define SPARC32_FSR_STATUS UINT64_C(0xfff)
+#define SPARC64_FSR_STATUS UINT64_C(0x3f00000fff)
+
+enum { SPARC64_STACK_BIAS = 2047 };
+
+extern const tramp_isa tramp_isa_sparc32, tramp_isa_sparc64;
+
+#endif
