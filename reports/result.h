@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 typedef enum tramp_status { TRAMP_PASS, TRAMP_FAILED, TRAMP_XFAIL, TRAMP_XPASS, TRAMP_UNCHECKED } tramp_status;
+enum { TRAMP_STATUS_COUNT = TRAMP_UNCHECKED + 1 };
 
 typedef struct tramp_listing_line {
     uint64_t address;
@@ -25,6 +26,7 @@ typedef struct tramp_finding {
     tramp_strings details; /* further lines: expected and actual values, where they came from, hints */
     tramp_listing_line *listing;
     size_t listing_count;
+    const char *known; /* a baseline's reason for expecting it, or null */
 } tramp_finding;
 
 /* Bytes of the stack that the stub wrote, as observed. */
@@ -45,7 +47,8 @@ typedef struct tramp_case_name {
 typedef struct tramp_result {
     tramp_case_name name;
     tramp_status status;
-    const char *reason; /* why it is unchecked, or why a baseline expects it to fail */
+    const char *reason;   /* why it is unchecked, or what a baseline expected of it */
+    const char *accepted; /* a baseline's reason for letting it stay unchecked, or null */
     const char *engine;
     uint64_t rounds;
     bool synthetic; /* judged by a protocol that the real runtime never had */
@@ -62,7 +65,19 @@ typedef struct tramp_result {
     size_t frame_count;
     uint64_t stub_instructions;    /* how many the stub has; zero if not known */
     uint64_t covered_instructions; /* how many of those this case ran */
+    const char *covered;           /* for each of those, '1' if it ran and '0' if not; null if not known */
     tramp_strings trace;           /* with --trace: a line for each instruction */
 } tramp_result;
+
+const char *tramp_status_name(tramp_status status);
+
+/* Whether the case keeps a run from ending with status 0. */
+bool tramp_result_is_problem(const tramp_result *result);
+
+/* Whether two findings are the same fault, whatever the seed: they have one rule and one place. */
+bool tramp_same_fault(const tramp_finding *a, const tramp_finding *b);
+
+/* The first of a result's findings that is the same fault, or null. */
+const tramp_finding *tramp_result_fault(const tramp_result *result, const tramp_finding *fault);
 
 #endif

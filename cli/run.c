@@ -1,0 +1,23 @@
+/* trampcheck run */
+#include "cli/judging.h"
+#include "corpus/builtin.h"
+
+static tramp_exit run(tramp_arena *arena, tramp_arguments *arguments, tramp_error *error)
+{
+    arguments->options.provider = &tramp_builtin_provider;
+    return tramp_judge_all(arena, arguments, 0, error);
+}
+
+const tramp_command tramp_run_command = {
+    .name = "run",
+    .operands = "[PATTERN...]",
+    .most_operands = SIZE_MAX,
+    .summary = "check the built-in emitters against the oracles",
+    .options = TRAMP_CHOICE_OPTIONS TRAMP_RUN_OPTIONS TRAMP_REPORT_OPTIONS,
+    .details = "Emits each stub for every target, profile and point of its sweeps, runs it and judges it.\n"
+               "A PATTERN takes the cases whose ids it matches, in whole or in part; 'list cases' shows the ids.",
+    .examples = "run\n"
+                "run mono/unbox --target s390x,ppc64le --profile mono-6.8\n"
+                "run --shard 1/4 --json shard-1.json --junit results.xml",
+    .run = run,
+};
