@@ -45,7 +45,9 @@ typedef struct tramp_engine_operations {
 
     /*
      * Maps whole pages and gives the host's view of them, whose contents start undefined. The view and the guest
-     * agree whenever the guest is not running. Null if the engine cannot map there.
+     * agree whenever the guest is not running. Null if the engine cannot map there. Any access implies reading. A few
+     * instructions that move many bytes (s390x mvc, PowerPC stmw) can write to executable memory that is read-only.
+     * Mappings are not changed from a watcher.
      */
     uint8_t *(*map)(tramp_engine *engine, uint64_t address, uint64_t size, unsigned access);
     /* These two take exactly what one `map` gave. `protect` keeps the view and its contents. */
@@ -56,8 +58,12 @@ typedef struct tramp_engine_operations {
 
     /* Starts afresh from a state: nothing of earlier runs is left in the CPU, and only one register window is live. */
     void (*start)(tramp_engine *engine, const tramp_state *state);
-    /* Changes the registers after a stop, pc included, and keeps the register windows. */
+    /*
+     * Changes the registers after a stop, pc included, and keeps the register windows. After a fault in a delay slot,
+     * leaving the pc there runs the slot again and then finishes the branch.
+     */
     void (*set_state)(tramp_engine *engine, const tramp_state *state);
+    /* Writes the ISA's `state_words` words, and no others. */
     void (*get_state)(tramp_engine *engine, tramp_state *state);
 
     /*

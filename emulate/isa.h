@@ -62,6 +62,7 @@ typedef struct tramp_instruction {
     bool conditional;  /* it may also go on to the next instruction */
     bool delayed;      /* it has a delay slot */
     bool forbidden;    /* it always traps in a user program: privileged, or a deliberate trap such as ud2 */
+    bool exotic;       /* it uses state that not every engine has: AVX, xsave, SVE, timers, rare special registers */
     uint8_t level;     /* the first of the ISA's `levels` that has it */
     uint8_t needs_pad; /* the enum tramp_pad that its destination must accept, or zero */
     uint8_t is_pad;    /* those that it accepts */
@@ -116,6 +117,8 @@ tramp_decoder *tramp_decoder_open(tramp_arena *arena, const tramp_isa *isa, tram
 
 /* Cheap enough to call for every instruction that runs. `length` is never zero. */
 tramp_instruction tramp_decode(tramp_decoder *decoder, const uint8_t *bytes, size_t size, uint64_t address);
+/* Whether some CPU of the target runs it in a user program. Slower than tramp_decode, which may overlook bad fields. */
+bool tramp_is_instruction(tramp_decoder *decoder, const uint8_t *bytes, size_t size);
 /* The instruction as assembly text, or as raw words where Capstone does not know it. */
 const char *tramp_disassemble(tramp_decoder *decoder, tramp_arena *arena, const uint8_t *bytes, size_t size,
                               uint64_t address);

@@ -29,6 +29,7 @@ static const tramp_isa_details details = {
     .spellings = (const char *const[]){"arm64", NULL},
     .special_words = special_words,
     .special_word_count = TRAMP_COUNT(special_words),
+    .probe = &tramp_aarch64_probe,
     .capstone_arch = CS_ARCH_ARM64,
     .capstone_mode = CS_MODE_LITTLE_ENDIAN,
 };

@@ -19,5 +19,6 @@ enum {
 enum { AARCH64_FPSR_FLAGS = 0x0800009f };
 
 extern const tramp_isa tramp_isa_aarch64;
+extern const struct tramp_probe tramp_aarch64_probe;
 
 #endif

@@ -44,9 +44,17 @@ const cs_insn *tramp_decoder_consult(tramp_decoder *decoder, const uint8_t *byte
 tramp_instruction tramp_decode(tramp_decoder *decoder, const uint8_t *bytes, size_t size, uint64_t address)
 {
     const cs_insn *known = tramp_decoder_consult(decoder, bytes, size, address);
+    uint8_t length = decoder->isa->instruction_alignment;
+    if (length == 2 && size > 0)
+        length = (uint8_t)(((bytes[0] >> 6) + 3) & 6);
     if (!known)
-        return (tramp_instruction){.length = decoder->isa->instruction_alignment, .flow = TRAMP_FLOW_UNDEFINED};
-    return (tramp_instruction){.length = (uint8_t)known->size};
+        return (tramp_instruction){.length = length, .flow = TRAMP_FLOW_UNDEFINED};
+    return (tramp_instruction){.length = (uint8_t)known->size, .exotic = length == 1 && known->mnemonic[0] == 'v'};
+}
+
+bool tramp_is_instruction(tramp_decoder *decoder, const uint8_t *bytes, size_t size)
+{
+    return tramp_decode(decoder, bytes, size, 0).flow != TRAMP_FLOW_UNDEFINED;
 }
 
 const char *tramp_disassemble(tramp_decoder *decoder, tramp_arena *arena, const uint8_t *bytes, size_t size,

@@ -13,10 +13,43 @@ typedef struct tramp_special_word {
     uint64_t initial, free_bits;
 } tramp_special_word;
 
+/* A word's value before and after a probe. If it is right, it vouches for `count` words from `first` on. */
+typedef struct tramp_marker {
+    uint16_t word;
+    uint64_t before, after;
+    uint16_t first, count, stride;
+} tramp_marker;
+
+typedef struct tramp_probe_instruction {
+    uint8_t size;
+    uint64_t bits; /* in the target's byte order */
+} tramp_probe_instruction;
+
+/* Guest code that reads and writes each special register, and both ends of each bank of registers. */
+typedef struct tramp_probe {
+    const tramp_probe_instruction *code;
+    size_t instruction_count;
+    const tramp_marker *markers;
+    size_t marker_count;
+} tramp_probe;
+
+enum { TRAMP_PROBE_STACK = 0x13000 }; /* where a probe's stack pointer starts, with room on both sides */
+
+#define TRAMP_MARK(n) (UINT64_C(0x0123456789abcdef) * (2 * (n) + 1))
+#define TRAMP_MARK32(n) (TRAMP_MARK(n) >> 32)
+#define TRAMP_ALONE(word) word, 1, 1
+/* A special register gives its value to the word `out` and takes that of the word `in`. */
+#define TRAMP_EXCHANGE(word, old, out, in, new)                            \
+    {word, old, new, TRAMP_ALONE(word)}, {out, 0, old, TRAMP_ALONE(word)}, \
+    {                                                                      \
+        in, new, new, TRAMP_ALONE(word)                                    \
+    }
+
 typedef struct tramp_isa_details {
     const char *const *spellings; /* other names of the target, ending with null */
     const tramp_special_word *special_words;
     size_t special_word_count;
+    const tramp_probe *probe;
 
     cs_arch capstone_arch;
     cs_mode capstone_mode;

@@ -32,11 +32,12 @@ static const tramp_special_word special_words[] = {
 static const char *const levels32[] = {"ppc", "altivec", "ppc64"};
 static const char *const levels64[] = {"power4", "power5", "power6", "power7", "power8", "power9", "power10"};
 
-#define DETAILS(mode, ...)                                                                                       \
-    &(const tramp_isa_details)                                                                                   \
-    {                                                                                                            \
-        .spellings = (const char *const[]){__VA_ARGS__, NULL}, .special_words = special_words,                   \
-        .special_word_count = TRAMP_COUNT(special_words), .capstone_arch = CS_ARCH_PPC, .capstone_mode = (mode), \
+#define DETAILS(width, order, ...)                                                                       \
+    &(const tramp_isa_details)                                                                           \
+    {                                                                                                    \
+        .spellings = (const char *const[]){__VA_ARGS__, NULL}, .special_words = special_words,           \
+        .special_word_count = TRAMP_COUNT(special_words), .capstone_arch = CS_ARCH_PPC,                  \
+        .capstone_mode = CS_MODE_##width | CS_MODE_##order##_ENDIAN, .probe = &tramp_ppc##width##_probe, \
     }
 
 #define SHARED_FACTS(width)                                                                                         \
@@ -52,7 +53,7 @@ const tramp_isa tramp_isa_ppc32 = {
     .elf_machine = EM_PPC,
     .trap = {0x0f, 0xf7, 0x7a, 0x3c},
     .foreign_levels = 1,
-    .details = DETAILS(CS_MODE_32 | CS_MODE_BIG_ENDIAN, "ppc", "powerpc"),
+    .details = DETAILS(32, BIG, "ppc", "powerpc"),
 };
 
 const tramp_isa tramp_isa_ppc64 = {
@@ -61,7 +62,7 @@ const tramp_isa tramp_isa_ppc64 = {
     .big_endian = true,
     .elf_machine = EM_PPC64,
     .trap = {0x0f, 0xf7, 0x7a, 0x3c},
-    .details = DETAILS(CS_MODE_64 | CS_MODE_BIG_ENDIAN, "powerpc64", "ppc64be"),
+    .details = DETAILS(64, BIG, "powerpc64", "ppc64be"),
 };
 
 const tramp_isa tramp_isa_ppc64le = {
@@ -69,5 +70,5 @@ const tramp_isa tramp_isa_ppc64le = {
     SHARED_FACTS(64),
     .elf_machine = EM_PPC64,
     .trap = {0x3c, 0x7a, 0xf7, 0x0f},
-    .details = DETAILS(CS_MODE_64, "ppc64el", "powerpc64le"),
+    .details = DETAILS(64, LITTLE, "ppc64el", "powerpc64le"),
 };

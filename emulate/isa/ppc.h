@@ -24,5 +24,6 @@ enum {
 enum { PPC_FPSCR_MODES = 0xff };
 
 extern const tramp_isa tramp_isa_ppc32, tramp_isa_ppc64, tramp_isa_ppc64le;
+extern const struct tramp_probe tramp_ppc32_probe, tramp_ppc64_probe;
 
 #endif

@@ -31,6 +31,7 @@ static const tramp_isa_details details = {
     .spellings = (const char *const[]){"systemz", NULL},
     .special_words = special_words,
     .special_word_count = TRAMP_COUNT(special_words),
+    .probe = &tramp_s390x_probe,
     .capstone_arch = CS_ARCH_SYSZ,
     .capstone_mode = CS_MODE_BIG_ENDIAN,
 };
@@ -46,7 +47,8 @@ const tramp_isa tramp_isa_s390x = {
     .state_words = S390X_WORDS,
     .pc = S390X_PC,
     .sp = S390X_SP,
-    .trap = {0x00, 0xc7}, /* opcode 0 will never be assigned */
+    /* svc 98, which Linux has never assigned. QEMU 5 gives an illegal opcode a translation that cannot be removed. */
+    .trap = {0x0a, 0x62},
     .trap_size = 2,
     .levels = levels,
     .level_count = TRAMP_COUNT(levels),

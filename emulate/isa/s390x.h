@@ -21,5 +21,6 @@ enum {
 enum { S390X_FPC_IEEE_FLAGS = 0x00f80000, S390X_FPC_STATUS = 0x00ffff00 };
 
 extern const tramp_isa tramp_isa_s390x;
+extern const struct tramp_probe tramp_s390x_probe;
 
 #endif

@@ -52,6 +52,7 @@ static const tramp_isa_details details32 = {
     .spellings = (const char *const[]){"sparc", "sparcv8", NULL},
     .special_words = special_words32,
     .special_word_count = TRAMP_COUNT(special_words32),
+    .probe = &tramp_sparc32_probe,
     .capstone_arch = CS_ARCH_SPARC,
     .capstone_mode = CS_MODE_BIG_ENDIAN,
 };
@@ -60,6 +61,7 @@ static const tramp_isa_details details64 = {
     .spellings = (const char *const[]){"sparcv9", NULL},
     .special_words = special_words64,
     .special_word_count = TRAMP_COUNT(special_words64),
+    .probe = &tramp_sparc64_probe,
     .capstone_arch = CS_ARCH_SPARC,
     .capstone_mode = CS_MODE_BIG_ENDIAN | CS_MODE_V9,
 };

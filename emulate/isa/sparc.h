@@ -27,6 +27,15 @@ enum {
 
 enum { SPARC64_STACK_BIAS = 2047 };
 
+/* What the word of a delayed branch says. The rest is zero unless it is relative. */
+typedef struct tramp_sparc_branch {
+    bool is_relative, always, never, annuls;
+    int64_t displacement;
+} tramp_sparc_branch;
+
+tramp_sparc_branch tramp_sparc_branch_of(uint32_t word);
+
 extern const tramp_isa tramp_isa_sparc32, tramp_isa_sparc64;
+extern const struct tramp_probe tramp_sparc32_probe, tramp_sparc64_probe;
 
 #endif

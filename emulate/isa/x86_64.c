@@ -44,6 +44,7 @@ static const tramp_isa_details details = {
     .spellings = (const char *const[]){"amd64", "x86-64", "x64", NULL},
     .special_words = special_words,
     .special_word_count = TRAMP_COUNT(special_words),
+    .probe = &tramp_x86_64_probe,
     .capstone_arch = CS_ARCH_X86,
     .capstone_mode = CS_MODE_64,
 };

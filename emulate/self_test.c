@@ -1,0 +1,61 @@
+/* An engine's self-test: guest code moves markers between registers, and they must turn up where the ISA says. */
+#include "emulate/self_test.h"
+
+#include "base/bytes.h"
+#include "emulate/isa/details.h"
+
+enum { CODE = 0x10000, DATA = TRAMP_PROBE_STACK - TRAMP_PAGE_SIZE / 2, LIMIT = 1000 };
+
+static bool run_probe(tramp_engine *engine, const tramp_probe *probe, tramp_state *state)
+{
+    const tramp_isa *isa = engine->isa;
+    const tramp_engine_operations *operations = engine->operations;
+    uint8_t *code = operations->map(engine, CODE, TRAMP_PAGE_SIZE, TRAMP_PAGE_READ | TRAMP_PAGE_EXECUTE);
+    uint8_t *data = operations->map(engine, DATA, TRAMP_PAGE_SIZE, TRAMP_PAGE_READ | TRAMP_PAGE_WRITE);
+    if (!code || !data)
+        return false;
+    memset(code, 0, TRAMP_PAGE_SIZE);
+    memset(data, 0, TRAMP_PAGE_SIZE);
+    size_t size = 0;
+    for (size_t i = 0; i < probe->instruction_count; size += probe->code[i++].size)
+        tramp_store(code + size, probe->code[i].size, isa->big_endian, probe->code[i].bits);
+    memcpy(code + size, isa->trap, isa->trap_size);
+    operations->code_changed(engine, CODE, TRAMP_PAGE_SIZE);
+
+    tramp_state free_bits;
+    tramp_isa_reset_state(isa, state, &free_bits);
+    state->word[isa->pc] = CODE;
+    state->word[isa->sp] = TRAMP_PROBE_STACK;
+    for (size_t i = 0; i < probe->marker_count; i++)
+        state->word[probe->markers[i].word] = probe->markers[i].before;
+    operations->start(engine, state);
+    tramp_stop stop = operations->run(engine, LIMIT, NULL);
+    *state = (tramp_state){{0}};
+    operations->get_state(engine, state);
+    operations->unmap(engine, CODE, TRAMP_PAGE_SIZE);
+    operations->unmap(engine, DATA, TRAMP_PAGE_SIZE);
+    return stop.kind == TRAMP_STOP_TRAP && state->word[isa->pc] == CODE + size;
+}
+
+bool tramp_self_test(tramp_engine *engine, tramp_error *error)
+{
+    const tramp_isa *isa = engine->isa;
+    const tramp_probe *probe = isa->details->probe;
+    tramp_state state, shown = {{0}}, refuted = {{0}};
+    if (!run_probe(engine, probe, &state))
+        return TRAMP_FAIL(error, NULL, "the %s engine failed its self-test on %s", engine->name, isa->name);
+
+    shown.word[isa->pc] = UINT64_MAX;
+    for (size_t i = 0; i < probe->marker_count; i++) {
+        const tramp_marker *marker = &probe->markers[i];
+        tramp_state *verdict = state.word[marker->word] == marker->after ? &shown : &refuted;
+        for (size_t k = 0; k < marker->count; k++)
+            verdict->word[marker->first + k * marker->stride] = UINT64_MAX;
+    }
+    engine->observable = (tramp_state){{0}};
+    for (size_t i = 0; i < isa->register_count; i++)
+        tramp_register_mark(&isa->registers[i], &engine->observable);
+    for (size_t i = 0; i < isa->state_words; i++)
+        engine->observable.word[i] &= shown.word[i] & ~refuted.word[i];
+    return true;
+}
