@@ -7,7 +7,7 @@ packages_for() {
     case $1 in
     build) echo gcc libc6-dev pkg-config libunicorn-dev libcapstone-dev libcjson-dev libelf-dev libdw-dev ;;
     test)
-        echo libcunit1-dev python3 python3-jsonschema libxml2-utils perl llvm-14 lld-14 gdb
+        echo libcunit1-dev python3 python3-jsonschema libxml2-utils perl cmark-gfm llvm-14 lld-14 gdb
         echo mono-runtime-sgen mono-mcs mono-runtime-dbg
         for machine in s390x powerpc powerpc64 powerpc64le sparc64 aarch64 x86-64; do
             echo "binutils-$machine-linux-gnu"
@@ -16,7 +16,7 @@ packages_for() {
     lint) echo clang-format clang-tidy shellcheck flake8 ;;
     # One for each make target outside `make test`.
     test-browser) echo python3 chromium ;;
-    test-install) echo python3 git man-db ;;
+    test-install) echo python3 git groff-base ;;
     *)
         echo "packages.sh: there is no purpose '$1'" >&2
         exit 2

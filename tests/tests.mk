@@ -8,7 +8,7 @@ test:
 test-total:
 	@MAKE='$(MAKE)' sh ci/total.sh test-unit test-e2e
 
-$(BUILD)/unit-tests: $(UNIT_OBJECTS) $(ARCHIVES)
+$(BUILD)/unit-tests: $(UNIT_OBJECTS) $(call objects,cli/pool.c cli/worker.c) $(ARCHIVES)
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) -lcunit -lm -pthread
 
 test-unit:
@@ -17,3 +17,16 @@ test-unit:
 
 test-e2e: all
 	@TRAMPCHECK=$(BUILD)/trampcheck $(PYTHON) tests/run.py tests/e2e $(ONLY)
+
+# Checks that need more than `make test` installs, or take too long for it.
+.PHONY: test-browser test-install test-workflows
+ACTIONLINT ?= actionlint
+
+test-browser test-install: test-%:
+	@sh ci/packages.sh install build $@
+	@$(MAKE) $(PARALLEL) all
+	@TRAMPCHECK=$(BUILD)/trampcheck $(PYTHON) tests/run.py tests/$* $(ONLY)
+
+# Debian has no actionlint. conda-forge does.
+test-workflows:
+	$(ACTIONLINT) .github/workflows/*.yml ci/github.yml
