@@ -15,7 +15,7 @@ packages_for() {
         ;;
     lint) echo clang-format clang-tidy shellcheck flake8 ;;
     # One for each make target outside `make test`.
-    test-browser) echo python3 chromium ;;
+    test-browser) echo python3 chromium binutils-aarch64-linux-gnu ;;
     test-install) echo python3 git groff-base ;;
     *)
         echo "packages.sh: there is no purpose '$1'" >&2

@@ -1,8 +1,13 @@
 """Saved reports made in Python, so that tests of the formats choose every byte of what is rendered."""
 import json
 
+import support
+
+SCHEMA = json.loads((support.ROOT / "reports/report.schema.json").read_text())
+
 # Markup of every format, a terminal escape, a line break, a change of direction, and (as surrogates) invalid UTF-8.
-HOSTILE = "</script><img src=x onerror=alert(1)>&amp;]]>\"'|`*_[a](b)\\ # SKIP %0A\x1b[2J\x01\n::error::\u202e\udcff\udcc0é"
+HOSTILE = ("</script><img src=x onerror=alert(1)>&amp;]]>\"'|`*_[a](b)\\ # SKIP %0A"
+           "\x1b[2J\x01\n::error::\u202e\udcff\udcc0é")
 
 
 def finding(place="q3", rule="register", **more):

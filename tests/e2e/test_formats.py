@@ -12,7 +12,6 @@ import saved
 import support
 from saved import HOSTILE, case, finding, unchecked
 
-SCHEMA = json.loads((support.ROOT / "reports/report.schema.json").read_text())
 MIXED = [case("good"), case("bad", finding(), replay="trampcheck check stub.elf"), unchecked("stuck"),
          case("known", finding(known="old"), status="xfail", reason="old"),
          case("mended", status="xpass", reason="it is gone", target="s390x"), unchecked("excused", accepted="no AVX")]
@@ -36,13 +35,13 @@ class Formats(support.TestCase):
 
     def test_json_keeps_its_cases_and_fits_its_schema(self):
         report = json.loads(self.render(MIXED, "--json").read_text())
-        jsonschema.validate(report, SCHEMA)
+        jsonschema.validate(report, saved.SCHEMA)
         self.assertEqual(report["cases"], MIXED)
         self.assertEqual(report["summary"], {"pass": 1, "fail": 1, "xfail": 1, "xpass": 1, "unchecked": 2})
 
     def test_json_is_utf8_whatever_the_names(self):
         report = json.loads(self.render_hostile("--json").read_bytes().decode("utf-8"))
-        jsonschema.validate(report, SCHEMA)
+        jsonschema.validate(report, saved.SCHEMA)
         self.assertEqual(report["subject"], HOSTILE.replace("\udcff\udcc0", r"\xff\xc0"))
 
     def test_junit_tells_failures_errors_and_known_ones_apart(self):
