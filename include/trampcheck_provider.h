@@ -19,7 +19,11 @@ typedef enum tramp_symbol_kind {
     TRAMP_SYMBOL_STUB,     /* code that can be checked, or bound to a role */
     TRAMP_SYMBOL_FUNCTION, /* code that can only be bound to a role */
     TRAMP_SYMBOL_DATA,
-    TRAMP_SYMBOL_IMPORT /* `start` is a GOT slot, which the loader would fill with the address of `name` */
+    /*
+     * `start` is a GOT slot, which the loader would fill with the address of `name`. A slot whose `size` is 24 is one
+     * of ELFv1's PLT, and would get a copy of the function's descriptor.
+     */
+    TRAMP_SYMBOL_IMPORT
 } tramp_symbol_kind;
 
 typedef struct tramp_setting {
@@ -51,6 +55,7 @@ typedef struct tramp_unwind_data {
     size_t size;
     tramp_addr address; /* of an .eh_frame in the guest, for its pc-relative pointers */
     bool debug_frame;
+    tramp_addr bias; /* to be added to the addresses that a .debug_frame holds, which no loader relocates */
 } tramp_unwind_data;
 
 typedef struct tramp_range {

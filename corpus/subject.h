@@ -1,0 +1,19 @@
+/* Look-ups by address in a subject, whose segments and symbols may be in any order. */
+#ifndef TRAMP_CORPUS_SUBJECT_H
+#define TRAMP_CORPUS_SUBJECT_H
+
+#include "trampcheck_provider.h"
+
+/* The segment that holds `address`, or null. */
+const tramp_segment *tramp_subject_segment_at(const tramp_subject *subject, tramp_addr address);
+
+/* Copies up to `size` bytes, across neighbouring segments and zero fill, and says how many there were. */
+size_t tramp_subject_bytes(const tramp_subject *subject, tramp_addr address, uint8_t *out, size_t size);
+
+/*
+ * The name to give an address in a message, or null: the innermost symbol that covers it, else an unsized one that is
+ * the last to start before it in the same segment.
+ */
+const tramp_symbol *tramp_subject_symbol_at(const tramp_subject *subject, tramp_addr address);
+
+#endif
