@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define TRAMP_ERROR_SIZE 128
+
 /* An address in the guest, whatever the host's word size. */
 typedef uint64_t tramp_addr;
 
