@@ -29,6 +29,15 @@ void assembler_expect_refusal(assembler_batch *batch, const char *file, unsigned
 /* `call` must fail the buffer. Its bytes and its error are then dropped. */
 #define REFUSES(batch, call) ((call), assembler_expect_refusal(batch, __FILE__, __LINE__, #call))
 
+typedef struct assembler_opcode {
+    unsigned code;
+    const char *name;
+} assembler_opcode;
+
+/* Runs the next statement for each opcode listed, as `op`. OP suits an opcode that is named after its mnemonic. */
+#define EACH_OP(...) for (const assembler_opcode *op = (const assembler_opcode[]){__VA_ARGS__, {0}}; op->name; op++)
+#define OP(name) ((assembler_opcode){name, #name})
+
 /* The values of a field worth trying: both ends, zero, and each bit set alone and clear alone. */
 typedef struct assembler_values {
     int64_t items[132];
