@@ -9,12 +9,14 @@ packages_for() {
     test)
         echo libcunit1-dev python3 python3-jsonschema libxml2-utils perl cmark-gfm llvm-14 lld-14 gdb
         echo mono-runtime-sgen mono-mcs mono-runtime-dbg
+        echo gcc-s390x-linux-gnu libc6-dev-s390x-cross qemu-user xxd bsdextrautils
         for machine in s390x powerpc powerpc64 powerpc64le sparc64 aarch64 x86-64; do
             echo "binutils-$machine-linux-gnu"
         done
         ;;
     lint) echo clang-format clang-tidy shellcheck flake8 ;;
     # One for each make target outside `make test`.
+    fuzz) echo clang-14 libclang-rt-14-dev binutils-x86-64-linux-gnu ;;
     test-browser) echo python3 chromium binutils-aarch64-linux-gnu ;;
     test-install) echo python3 git groff-base ;;
     *)

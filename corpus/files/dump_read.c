@@ -101,7 +101,8 @@ static bool take_text(reader *dump, const char *what, const char **result)
 
 static bool check_range(const reader *dump, const char *at, tramp_addr address, uint64_t size)
 {
-    return size <= UINT64_MAX - address || TRAMP_FAIL_AT(dump->input, at, "this runs past the end of the address space");
+    return size <= UINT64_MAX - address ||
+           TRAMP_FAIL_AT(dump->input, at, "this runs past the end of the address space");
 }
 
 static bool add_piece(reader *dump, tramp_piece piece)
@@ -411,9 +412,10 @@ static bool refuse_keyword(const reader *dump, tramp_span word)
     tramp_strings known = {0};
     for (size_t i = 0; i < TRAMP_COUNT(keywords); i++)
         tramp_strings_add(dump->arena, &known, keywords[i].word);
-    const char *hint = *word.at >= '0' && *word.at <= '9'
-                           ? "; each line of hex starts with 'bytes'"
-                           : tramp_suggest(dump->arena, tramp_copy(dump->arena, word.at, tramp_span_size(word)), &known);
+    const char *hint =
+        *word.at >= '0' && *word.at <= '9'
+            ? "; each line of hex starts with 'bytes'"
+            : tramp_suggest(dump->arena, tramp_copy(dump->arena, word.at, tramp_span_size(word)), &known);
     return TRAMP_FAIL_AT(dump->input, word.at, "unknown keyword %s%s", tramp_span_show(dump->arena, word), hint);
 }
 

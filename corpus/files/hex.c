@@ -64,7 +64,7 @@ static bool refuse_character(const scanner *scan)
         return TRAMP_FAIL_AT(scan->input, at, "this comment is never closed");
     return TRAMP_FAIL_AT(scan->input, at, "expected hex bytes, found %s%s",
                          tramp_span_show(scan->input->arena, tramp_span_word(&rest)),
-                         *at == ':' ? "; leave out a listing's addresses, and put spaces between bytes" : "");
+                         *at == ':' ? "; put spaces between bytes, and an address on every line or on none" : "");
 }
 
 static bool refuse_number(const scanner *scan, const char *start, const char *reason)

@@ -6,6 +6,7 @@
 #include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <iconv.h>
 #include <inttypes.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -59,6 +60,27 @@ bool tramp_input_is_elf(const tramp_input *input)
     return tramp_span_size(input->contents) >= SELFMAG && memcmp(input->contents.at, ELFMAG, SELFMAG) == 0;
 }
 
+bool tramp_input_decode(tramp_input *input)
+{
+    tramp_span text = input->contents;
+    if (!tramp_span_take(&text, "\xff\xfe") && !tramp_span_take(&text, "\xfe\xff"))
+        return true;
+    char *from = (char *)input->contents.at;
+    size_t left = tramp_span_size(input->contents);
+    size_t room = left / 2 * 3;
+    char *decoded = TRAMP_NEW(input->arena, char, room);
+    char *to = decoded;
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter == -1)
+        return TRAMP_FAIL_IN(input, "cannot convert it from UTF-16: %s", strerror(errno));
+    iconv(converter, &from, &left, &to, &room);
+    iconv_close(converter);
+    if (left)
+        return TRAMP_FAIL_IN(input, "it starts as UTF-16, but byte %td is not", from - input->contents.at);
+    input->contents = (tramp_span){decoded, to};
+    return true;
+}
+
 tramp_span tramp_input_text(const tramp_input *input)
 {
     tramp_span text = input->contents;
@@ -106,16 +128,21 @@ static void skip_space(tramp_span *text)
         text->at++;
 }
 
+tramp_span tramp_span_trim(tramp_span span)
+{
+    skip_space(&span);
+    while (span.end > span.at && tramp_is_space(span.end[-1]))
+        span.end--;
+    return span;
+}
+
 tramp_span tramp_span_line(tramp_span *text)
 {
     tramp_span line = {text->at, text->at};
     while (line.end < text->end && !ends_line(line.end, text->end))
         line.end++;
     text->at = line.end + (line.end < text->end);
-    skip_space(&line);
-    while (line.end > line.at && tramp_is_space(line.end[-1]))
-        line.end--;
-    return line;
+    return tramp_span_trim(line);
 }
 
 tramp_span tramp_span_word(tramp_span *text)

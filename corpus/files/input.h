@@ -30,6 +30,9 @@ typedef struct tramp_input {
 bool tramp_input_open(tramp_arena *arena, const char *path, tramp_input *input, tramp_error *error);
 bool tramp_input_is_elf(const tramp_input *input);
 
+/* Turns UTF-16 that has a byte order mark, as PowerShell and Notepad save it, into UTF-8. */
+bool tramp_input_decode(tramp_input *input);
+
 /* The contents less a byte order mark. */
 tramp_span tramp_input_text(const tramp_input *input);
 
@@ -46,6 +49,8 @@ const char *tramp_span_show(tramp_arena *arena, tramp_span span);
 tramp_span tramp_span_line(tramp_span *text);
 tramp_span tramp_span_word(tramp_span *text);
 bool tramp_span_take(tramp_span *text, const char *prefix); /* in either case */
+
+tramp_span tramp_span_trim(tramp_span span);
 
 /* The whole span as hex digits. */
 bool tramp_span_hex(tramp_span digits, uint64_t *value);

@@ -1,25 +1,17 @@
 /* An object file: loaded as it is if its code is complete, else refused with the command that links it. */
 #include "corpus/files/elf.h"
 
+#include "base/text.h"
+
 #include <inttypes.h>
 
 /* Undefined symbols get addresses just below the code, within the reach of a conditional branch. */
 enum { LINKED_AT = 0x10000000, FIRST_UNDEFINED = LINKED_AT - 0x4000, UNDEFINED_SPACING = 0x100, MOST_UNDEFINED = 32 };
 
-static const char *shell_word(tramp_arena *arena, const char *word)
-{
-    if (!word[strspn(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./")])
-        return word;
-    const char *quoted = "";
-    for (; *word; word++)
-        quoted = tramp_format(arena, *word == '\'' ? "%s'\\%c'" : "%s%c", quoted, *word);
-    return tramp_format(arena, "'%s'", quoted);
-}
-
 /* A leading dash would be an option to the linker, and a leading @ a file of options. */
 static const char *path_argument(tramp_arena *arena, const char *path)
 {
-    return shell_word(arena, *path == '-' || *path == '@' ? tramp_format(arena, "./%s", path) : path);
+    return tramp_shell_word(arena, *path == '-' || *path == '@' ? tramp_format(arena, "./%s", path) : path);
 }
 
 static bool is_linker_symbol(const char *name)
@@ -41,7 +33,7 @@ static bool define_undefined(const tramp_elf *elf, tramp_strings *options)
             is_linker_symbol(symbol.name))
             continue;
         size_t address = FIRST_UNDEFINED + options->count * UNDEFINED_SPACING;
-        const char *definition = shell_word(arena, tramp_format(arena, "\"%s\"=0x%zx", symbol.name, address));
+        const char *definition = tramp_shell_word(arena, tramp_format(arena, "\"%s\"=0x%zx", symbol.name, address));
         tramp_strings_add(arena, options, tramp_format(arena, " --defsym %s", definition));
     }
     return true;
@@ -57,8 +49,9 @@ static bool ask_for_link(const tramp_elf *elf, const tramp_section *section)
     tramp_strings definitions = {0};
     if (!define_undefined(elf, &definitions))
         return false;
-    const char *files = tramp_format(arena, "-o %s %s", path_argument(arena, tramp_format(arena, "%.*s.elf", stem, path)),
-                                     path_argument(arena, path));
+    const char *files =
+        tramp_format(arena, "-o %s %s", path_argument(arena, tramp_format(arena, "%.*s.elf", stem, path)),
+                     path_argument(arena, path));
     const char *start = tramp_format(arena,
                                      "this object file has relocations in %s; link it, and check the result: "
                                      "%s --no-relax -z noexecstack",

@@ -5,7 +5,8 @@
 
 #include <inttypes.h>
 
-enum { RAW_BASE = 0x10000000 };
+/* A listing that starts below LOWEST_LINKED is of an object file or a shared one, not yet given its place. */
+enum { RAW_BASE = 0x10000000, LOWEST_LINKED = 0x10000 };
 enum option { BASE = 1, PERF_MAP = 2, SYMBOLS = 4 };
 
 static bool allow_options(const tramp_input *input, const tramp_file_options *options, const char *format,
@@ -31,7 +32,8 @@ static bool check_elf_options(const tramp_elf *elf, const tramp_file_options *op
         return allow_options(input, options, "a linked ELF file", BASE | SYMBOLS);
     case ET_CORE:
         return allow_options(input, options, "a core", PERF_MAP | SYMBOLS) &&
-               (options->perf_map || TRAMP_FAIL_IN(input, "a core needs --perf-map FILE, which says where its stubs are"));
+               (options->perf_map ||
+                TRAMP_FAIL_IN(input, "a core needs --perf-map FILE, which says where its stubs are"));
     default:
         return TRAMP_FAIL_IN(input, "the ELF header is damaged: it has the unknown type %u", elf->header.e_type);
     }
@@ -60,28 +62,37 @@ static bool read_elf(const tramp_input *input, const tramp_file_options *options
         return tramp_program_read(&elf, symbols, options, subject);
     tramp_input perf_map;
     return tramp_input_open(input->arena, options->perf_map, &perf_map, input->error) &&
-           tramp_core_read(&elf, &perf_map, symbols, subject);
+           tramp_input_decode(&perf_map) && tramp_core_read(&elf, &perf_map, symbols, subject);
+}
+
+static bool read_hex(const tramp_input *input, const tramp_machine *machine, tramp_segment *code)
+{
+    if (tramp_is_listing(input))
+        return tramp_listing_parse(input, machine, code);
+    size_t size = 0;
+    bool parsed = tramp_hex_parse(input, machine && machine->big_endian, &code->bytes, &size);
+    code->size = size;
+    return parsed;
 }
 
 static bool read_bytes(const tramp_input *input, const tramp_file_options *options, bool hex, tramp_subject *subject)
 {
     const tramp_machine *machine = options->target ? tramp_machine_named(options->target) : NULL;
-    const uint8_t *bytes = (const uint8_t *)input->contents.at;
-    size_t size = tramp_span_size(input->contents);
+    tramp_segment *code = TRAMP_NEW(input->arena, tramp_segment, 1);
+    *code = (tramp_segment){.bytes = (const uint8_t *)input->contents.at, .size = tramp_span_size(input->contents)};
     if (!allow_options(input, options, hex ? "hex text" : "raw bytes", BASE) ||
-        (hex && !tramp_hex_parse(input, machine && machine->big_endian, &bytes, &size)))
+        (hex && !read_hex(input, machine, code)))
         return false;
-    if (!size)
+    if (!code->size)
         return TRAMP_FAIL_IN(input, "it holds no bytes");
-    tramp_addr base = options->has_base ? options->base : RAW_BASE;
+    tramp_addr base = options->has_base ? options->base : code->address >= LOWEST_LINKED ? code->address : RAW_BASE;
     unsigned bits = machine ? 8 * machine->word_size : 64;
-    if (base > tramp_low_bits(bits) - size)
+    if (base > tramp_low_bits(bits) - code->size)
         return TRAMP_FAIL_IN(input, "at --base 0x%" PRIx64 " it does not fit in a %u-bit address space", base, bits);
-    tramp_segment *segment = TRAMP_NEW(input->arena, tramp_segment, 1);
-    *segment = (tramp_segment){base, size, bytes, size, TRAMP_READ | TRAMP_EXECUTE};
+    *code = (tramp_segment){base, code->size, code->bytes, code->size, TRAMP_READ | TRAMP_EXECUTE};
     tramp_symbols symbols = {0};
-    tramp_symbols_add(input->arena, &symbols, TRAMP_SYMBOL_STUB, "stub", (tramp_range){base, size});
-    *subject = (tramp_subject){.segments = segment, .segment_count = 1, .symbols = symbols.items, .symbol_count = 1};
+    tramp_symbols_add(input->arena, &symbols, TRAMP_SYMBOL_STUB, "stub", (tramp_range){base, code->size});
+    *subject = (tramp_subject){.segments = code, .segment_count = 1, .symbols = symbols.items, .symbol_count = 1};
     return true;
 }
 
@@ -99,14 +110,16 @@ bool tramp_subject_read(tramp_arena *arena, const tramp_file_options *options, t
         return false;
     if (tramp_input_is_elf(&input))
         return read_elf(&input, options, subject);
+    bool raw = has_extension(options->path, ".bin");
+    if (!raw && !tramp_input_decode(&input))
+        return false;
     if (tramp_is_dump(&input))
         return allow_options(&input, options, "a stub dump", 0) && tramp_dump_parse(&input, subject);
-    bool hex = has_extension(options->path, ".hex");
-    if (hex || has_extension(options->path, ".bin"))
-        return read_bytes(&input, options, hex, subject);
+    if (raw || has_extension(options->path, ".hex"))
+        return read_bytes(&input, options, !raw, subject);
     return TRAMP_FAIL_IN(&input,
                          "%s; expected an ELF file or core, a stub dump (whose first line is '%s %d'), raw bytes in a "
                          "file named *.bin, or hex text in one named *.hex",
-                         tramp_span_size(input.contents) ? "its format is not known" : "it is empty", TRAMP_DUMP_KEYWORD,
-                         TRAMP_DUMP_FORMAT);
+                         tramp_span_size(input.contents) ? "its format is not known" : "it is empty",
+                         TRAMP_DUMP_KEYWORD, TRAMP_DUMP_FORMAT);
 }

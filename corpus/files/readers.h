@@ -4,6 +4,7 @@
 
 #include "corpus/files.h"
 #include "corpus/files/input.h"
+#include "corpus/files/machines.h"
 
 #define TRAMP_DUMP_KEYWORD "trampcheck-dump"
 enum { TRAMP_DUMP_FORMAT = 1 };
@@ -23,6 +24,10 @@ bool tramp_hex_parse(const tramp_input *input, bool big_endian, const uint8_t **
 
 /* Appends the bytes of one line of hex to `bytes`, which must have room for half its length. */
 bool tramp_hex_parse_line(const tramp_input *input, tramp_span line, uint8_t *bytes, size_t *size);
+
+/* Hex text with addresses. `machine` may be null. The code's address is zero where the listing shows file offsets. */
+bool tramp_is_listing(const tramp_input *input);
+bool tramp_listing_parse(const tramp_input *input, const tramp_machine *machine, tramp_segment *code);
 
 bool tramp_perf_map_parse(const tramp_input *input, tramp_symbols *symbols);
 
