@@ -9,9 +9,21 @@
 #define TRAMP_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define TRAMP_LENGTH(array) (sizeof(array) / sizeof((array)[0]))
 
-/* A register's hardware number, plus TRAMP_FLOAT or TRAMP_VECTOR for those banks. Encoders take the bare number. */
-typedef unsigned tramp_reg;
-enum { TRAMP_FLOAT = 64, TRAMP_VECTOR = 128, TRAMP_NO_REG = 255 };
+/*
+ * A tramp_reg is a bank plus a hardware number. Integer registers are a word wide, FLOAT ones 8 bytes, VECTOR ones 16.
+ * SPECIAL ones (lr, cr) take a word. Encoders take the bare number.
+ */
+enum { TRAMP_INTEGER = 0, TRAMP_FLOAT = 64, TRAMP_VECTOR = 128, TRAMP_SPECIAL = 192 };
+
+static inline unsigned tramp_number_of(tramp_reg reg)
+{
+    return reg % TRAMP_FLOAT;
+}
+
+static inline unsigned tramp_bank_of(tramp_reg reg)
+{
+    return reg - tramp_number_of(reg);
+}
 
 typedef struct tramp_buffer {
     uint8_t *start, *cursor, *end;

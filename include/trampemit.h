@@ -1,4 +1,4 @@
-/* libtrampemit: a runtime's trampolines for every target, made on any host. */
+/* libtrampemit: a runtime's trampolines for every target, made on any host. It keeps no state and allocates nothing. */
 #ifndef TRAMPEMIT_H
 #define TRAMPEMIT_H
 
@@ -6,7 +6,15 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define TRAMP_API __attribute__((visibility("default")))
+
 #define TRAMP_ERROR_SIZE 128
+#define TRAMP_UNWIND_SIZE 256
+#define TRAMP_MOST_REFERENCES 8
 
 /* An address in the guest, whatever the host's word size. */
 typedef uint64_t tramp_addr;
@@ -17,5 +25,147 @@ typedef struct tramp_function {
     tramp_addr entry;   /* the first instruction */
     tramp_addr toc;     /* 64-bit PowerPC: its TOC. Zero for code that needs no TOC or entry register set up */
 } tramp_function;
+
+/* Targets and registers. */
+
+typedef struct tramp_target tramp_target;
+
+/* By a name such as "s390x" or "ppc64le". Null if there is no such target. */
+TRAMP_API const tramp_target *tramp_target_find(const char *name);
+TRAMP_API unsigned tramp_target_word_size(const tramp_target *target);
+TRAMP_API bool tramp_target_big_endian(const tramp_target *target);
+
+/* An integer register is its hardware number. Every register is below TRAMP_NO_REG. */
+typedef unsigned tramp_reg;
+#define TRAMP_NO_REG 255U
+
+/* By its name in the architecture's manual, in lower case. TRAMP_NO_REG if there is none. */
+TRAMP_API tramp_reg tramp_register_find(const tramp_target *target, const char *name);
+/* Null for a number that is no register. */
+TRAMP_API const char *tramp_register_name(const tramp_target *target, tramp_reg reg);
+
+/* Where a stub goes, and what came of it. */
+
+typedef struct tramp_site {
+    const tramp_target *target;
+    uint8_t *bytes; /* host memory for the code */
+    size_t capacity;
+    tramp_addr address; /* of `bytes` in the guest */
+    tramp_addr got;     /* nonzero asks for the AOT form: the guest address of this stub's first GOT slot */
+    bool landing_pads;  /* for BTI or IBT, on targets that have them */
+
+    /* Both are optional. `flush` comes once, after the last byte is written. `mark` comes for each instruction. */
+    void (*flush)(void *context, tramp_addr address, size_t size);
+    void (*mark)(void *context, tramp_addr instruction, const char *emitter_file, unsigned emitter_line);
+    void *context;
+} tramp_site;
+
+/* A GOT slot that the loader must fill. */
+typedef struct tramp_reference {
+    const char *name;
+    tramp_addr slot;
+    tramp_addr value; /* what was passed for it, which the code does not depend on */
+} tramp_reference;
+
+typedef struct tramp_stub {
+    tramp_function function;
+    tramp_addr code; /* the first instruction: the site's address, unless an ELFv1 descriptor comes first */
+    size_t size;     /* of all that was written */
+    size_t reserved; /* the most that `size` can be with any other addresses, argument or context */
+    tramp_reference references[TRAMP_MOST_REFERENCES];
+    size_t reference_count;
+    uint8_t unwind[TRAMP_UNWIND_SIZE]; /* a whole .eh_frame with absolute addresses, exact at every instruction */
+    size_t unwind_size;
+    char error[TRAMP_ERROR_SIZE]; /* why an emitter returned false */
+} tramp_stub;
+
+/* The runtime's structures. Offsets are in bytes. */
+
+#define TRAMP_ABSENT INT32_MIN /* the offset of a field that the structure lacks */
+
+typedef struct tramp_register_field {
+    tramp_reg reg;
+    int32_t offset;
+} tramp_register_field;
+
+/* A structure that the generic trampoline fills with its caller's state. */
+typedef struct tramp_state_layout {
+    int32_t size;
+    int32_t sp, pc; /* either may be absent */
+    const tramp_register_field *registers;
+    size_t register_count;
+} tramp_state_layout;
+
+/* The "last managed frame" record. All but `previous` may be absent. */
+typedef struct tramp_lmf_layout {
+    tramp_state_layout state;
+    int32_t previous, head, method, regs;
+    int32_t tag;       /* added to the pointer in `previous` */
+    bool at_caller_sp; /* it ends where the caller's frame begins */
+} tramp_lmf_layout;
+
+typedef enum tramp_regs_place { TRAMP_REGS_IN_FRAME, TRAMP_REGS_AT_CALLER_SP, TRAMP_REGS_IN_LMF } tramp_regs_place;
+
+typedef enum tramp_checkpoint {
+    TRAMP_CHECKPOINT_NONE,
+    TRAMP_CHECKPOINT_LINKED,  /* called before the LMF is unlinked; it throws by itself */
+    TRAMP_CHECKPOINT_UNLINKED /* called afterwards; it returns an exception or null */
+} tramp_checkpoint;
+
+typedef struct tramp_layout {
+    tramp_reg rgctx_register, vtable_register; /* TRAMP_NO_REG if the runtime has none */
+    int32_t object_header_size;
+    int32_t vtable_rgctx, vtable_initialized;
+    uint8_t initialized_mask;
+    int32_t mrgctx_header_size;
+
+    /* Only the generic trampoline reads the rest. */
+    tramp_lmf_layout lmf;
+    tramp_state_layout regs; /* the handler's first argument */
+    tramp_regs_place regs_place;
+    tramp_checkpoint checkpoint;
+    bool passes_trampoline; /* the handler's fourth argument is the specific trampoline */
+    bool vector_arguments;  /* 128-bit argument registers are kept whole */
+} tramp_layout;
+
+/* One type of generic trampoline, and what it calls. */
+typedef struct tramp_generic {
+    bool returns;        /* to the caller, instead of jumping to the handler's result */
+    bool returns_value;  /* with the handler's result */
+    bool has_caller;     /* if not, the handler and the LMF get zero for the caller's address */
+    bool lmf_has_method; /* the LMF's method is the argument; if not, zero */
+    tramp_reg argument;  /* where the argument is, or TRAMP_NO_REG if the specific trampoline hands it over */
+    tramp_function get_lmf_addr, handler, checkpoint;
+    tramp_addr rethrow_variable; /* holds a pointer to the stub that throws what the checkpoint returned */
+} tramp_generic;
+
+/* The stubs. Each returns false, with `stub->error` set, if it cannot be made. `generic` is a generic stub's entry. */
+
+TRAMP_API bool tramp_emit_generic(const tramp_site *site, const tramp_layout *layout, const tramp_generic *type,
+                                  tramp_stub *stub);
+TRAMP_API bool tramp_emit_specific(const tramp_site *site, const tramp_layout *layout, uint64_t argument,
+                                   tramp_addr generic, tramp_stub *stub);
+TRAMP_API bool tramp_emit_unbox(const tramp_site *site, const tramp_layout *layout, tramp_function target,
+                                tramp_stub *stub);
+TRAMP_API bool tramp_emit_static_rgctx(const tramp_site *site, const tramp_layout *layout, tramp_addr context,
+                                       tramp_function target, tramp_stub *stub);
+
+#define TRAMP_METHOD_CONTEXT 0x80000000U /* in a slot: it is a method's, not a class's */
+
+TRAMP_API bool tramp_emit_rgctx_fetch(const tramp_site *site, const tramp_layout *layout, uint32_t slot,
+                                      tramp_addr generic, tramp_stub *stub);
+TRAMP_API bool tramp_emit_class_init(const tramp_site *site, const tramp_layout *layout, tramp_addr generic,
+                                     tramp_stub *stub);
+TRAMP_API bool tramp_emit_nullified_class_init(const tramp_site *site, tramp_stub *stub);
+
+/* Calls `helper`, then jumps to the function that it returned, with every argument register as it was. */
+TRAMP_API bool tramp_emit_resolver(const tramp_site *site, tramp_function helper, bool vector_arguments,
+                                   tramp_stub *stub);
+/* A C function `void (void)` that calls `helper` from a frame of its own. */
+TRAMP_API bool tramp_emit_function(const tramp_site *site, tramp_function helper, tramp_stub *stub);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif
