@@ -60,7 +60,7 @@ typedef struct tramp_instruction {
     tramp_flow flow;
     bool indirect;     /* a jump or call through a register or memory */
     bool conditional;  /* it may also go on to the next instruction */
-    bool delayed;      /* it has a delay slot */
+    bool delayed;      /* it has a delay slot, which SPARC may annul */
     bool forbidden;    /* it always traps in a user program: privileged, or a deliberate trap such as ud2 */
     bool exotic;       /* it uses state that not every engine has: AVX, xsave, SVE, timers, rare special registers */
     uint8_t level;     /* the first of the ISA's `levels` that has it */
@@ -115,7 +115,7 @@ void tramp_isa_reset_state(const tramp_isa *isa, tramp_state *initial, tramp_sta
 typedef struct tramp_decoder tramp_decoder;
 tramp_decoder *tramp_decoder_open(tramp_arena *arena, const tramp_isa *isa, tramp_error *error);
 
-/* Cheap enough to call for every instruction that runs. `length` is never zero. */
+/* Cheap enough for every instruction that runs. `length` is never zero, and exceeds `size` if that cuts it short. */
 tramp_instruction tramp_decode(tramp_decoder *decoder, const uint8_t *bytes, size_t size, uint64_t address);
 /* Whether some CPU of the target runs it in a user program. Slower than tramp_decode, which may overlook bad fields. */
 bool tramp_is_instruction(tramp_decoder *decoder, const uint8_t *bytes, size_t size);

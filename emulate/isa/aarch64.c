@@ -30,6 +30,7 @@ static const tramp_isa_details details = {
     .special_words = special_words,
     .special_word_count = TRAMP_COUNT(special_words),
     .probe = &tramp_aarch64_probe,
+    .decode = tramp_aarch64_decode,
     .capstone_arch = CS_ARCH_ARM64,
     .capstone_mode = CS_MODE_LITTLE_ENDIAN,
 };

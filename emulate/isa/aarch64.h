@@ -18,6 +18,8 @@ enum {
 
 enum { AARCH64_FPSR_FLAGS = 0x0800009f };
 
+tramp_instruction tramp_aarch64_decode(const tramp_isa *isa, const uint8_t *bytes, uint64_t address);
+
 extern const tramp_isa tramp_isa_aarch64;
 extern const struct tramp_probe tramp_aarch64_probe;
 

@@ -51,15 +51,29 @@ typedef struct tramp_isa_details {
     size_t special_word_count;
     const tramp_probe *probe;
 
+    /* `bytes` is padded with zeros to TRAMP_LONGEST_INSTRUCTION. */
+    tramp_instruction (*decode)(const tramp_isa *isa, const uint8_t *bytes, uint64_t address);
+    /* Whether `decode` knows every opcode. If not, Capstone has the last word on those of the first level. */
+    bool knows_opcodes;
+
+    /* Listings come from Capstone, unless the ISA has this. It gives null for what it does not know. */
+    const char *(*list)(tramp_arena *arena, const uint8_t *bytes, uint64_t address);
     cs_arch capstone_arch;
     cs_mode capstone_mode;
-
-    /* `size` is at least the ISA's `instruction_alignment`. */
-    tramp_instruction (*decode)(tramp_decoder *decoder, const tramp_isa *isa, const uint8_t *bytes, size_t size);
 } tramp_isa_details;
 
-/* Capstone's view of the instruction, with its operands, until the decoder is next used. Null if it has none. */
-const cs_insn *tramp_decoder_consult(tramp_decoder *decoder, const uint8_t *bytes, size_t size, uint64_t address);
+/* A row of a decoder's table. The first that fits counts, and the last has an empty mask. */
+typedef struct tramp_pattern {
+    uint32_t mask, bits;
+    tramp_instruction is;
+} tramp_pattern;
+
+static inline tramp_instruction tramp_match(const tramp_pattern *row, uint32_t word)
+{
+    while ((word & row->mask) != row->bits)
+        row++;
+    return row->is;
+}
 
 #define TRAMP_WHOLE(name, word, shift, bits, dwarf, kind)            \
     {                                                                \

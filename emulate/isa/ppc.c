@@ -32,12 +32,13 @@ static const tramp_special_word special_words[] = {
 static const char *const levels32[] = {"ppc", "altivec", "ppc64"};
 static const char *const levels64[] = {"power4", "power5", "power6", "power7", "power8", "power9", "power10"};
 
-#define DETAILS(width, order, ...)                                                                       \
-    &(const tramp_isa_details)                                                                           \
-    {                                                                                                    \
-        .spellings = (const char *const[]){__VA_ARGS__, NULL}, .special_words = special_words,           \
-        .special_word_count = TRAMP_COUNT(special_words), .capstone_arch = CS_ARCH_PPC,                  \
-        .capstone_mode = CS_MODE_##width | CS_MODE_##order##_ENDIAN, .probe = &tramp_ppc##width##_probe, \
+#define DETAILS(width, order, ...)                                                                           \
+    &(const tramp_isa_details)                                                                               \
+    {                                                                                                        \
+        .spellings = (const char *const[]){__VA_ARGS__, NULL}, .special_words = special_words,               \
+        .special_word_count = TRAMP_COUNT(special_words), .decode = tramp_ppc_decode, .knows_opcodes = true, \
+        .capstone_arch = CS_ARCH_PPC, .capstone_mode = CS_MODE_##width | CS_MODE_##order##_ENDIAN,           \
+        .probe = &tramp_ppc##width##_probe,                                                                  \
     }
 
 #define SHARED_FACTS(width)                                                                                         \

@@ -23,6 +23,10 @@ enum {
 
 enum { PPC_FPSCR_MODES = 0xff };
 
+tramp_instruction tramp_ppc_decode(const tramp_isa *isa, const uint8_t *bytes, uint64_t address);
+/* The character that ppc_opcodes.c has for an instruction. */
+char tramp_ppc_opcode_class(uint32_t word);
+
 extern const tramp_isa tramp_isa_ppc32, tramp_isa_ppc64, tramp_isa_ppc64le;
 extern const struct tramp_probe tramp_ppc32_probe, tramp_ppc64_probe;
 

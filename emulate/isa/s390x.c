@@ -32,6 +32,8 @@ static const tramp_isa_details details = {
     .special_words = special_words,
     .special_word_count = TRAMP_COUNT(special_words),
     .probe = &tramp_s390x_probe,
+    .decode = tramp_s390x_decode,
+    .knows_opcodes = true,
     .capstone_arch = CS_ARCH_SYSZ,
     .capstone_mode = CS_MODE_BIG_ENDIAN,
 };

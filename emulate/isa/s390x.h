@@ -20,6 +20,10 @@ enum {
 /* The FPC's middle bytes: the IEEE flags, and the data-exception code that a trap leaves. */
 enum { S390X_FPC_IEEE_FLAGS = 0x00f80000, S390X_FPC_STATUS = 0x00ffff00 };
 
+tramp_instruction tramp_s390x_decode(const tramp_isa *isa, const uint8_t *bytes, uint64_t address);
+/* The character that s390x_opcodes.c has for an instruction. */
+char tramp_s390x_opcode_class(const uint8_t *bytes);
+
 extern const tramp_isa tramp_isa_s390x;
 extern const struct tramp_probe tramp_s390x_probe;
 

@@ -53,6 +53,8 @@ static const tramp_isa_details details32 = {
     .special_words = special_words32,
     .special_word_count = TRAMP_COUNT(special_words32),
     .probe = &tramp_sparc32_probe,
+    .decode = tramp_sparc_decode,
+    .knows_opcodes = true,
     .capstone_arch = CS_ARCH_SPARC,
     .capstone_mode = CS_MODE_BIG_ENDIAN,
 };
@@ -62,6 +64,8 @@ static const tramp_isa_details details64 = {
     .special_words = special_words64,
     .special_word_count = TRAMP_COUNT(special_words64),
     .probe = &tramp_sparc64_probe,
+    .decode = tramp_sparc_decode,
+    .knows_opcodes = true,
     .capstone_arch = CS_ARCH_SPARC,
     .capstone_mode = CS_MODE_BIG_ENDIAN | CS_MODE_V9,
 };

@@ -35,6 +35,8 @@ typedef struct tramp_sparc_branch {
 
 tramp_sparc_branch tramp_sparc_branch_of(uint32_t word);
 
+tramp_instruction tramp_sparc_decode(const tramp_isa *isa, const uint8_t *bytes, uint64_t address);
+
 extern const tramp_isa tramp_isa_sparc32, tramp_isa_sparc64;
 extern const struct tramp_probe tramp_sparc32_probe, tramp_sparc64_probe;
 
