@@ -200,6 +200,13 @@ static inline void b_form(tramp_buffer *code, enum ppc_branch_option bo, unsigne
     tramp_put32(code, PRIMARY(16) | branch_condition(code, bo, bi) | bd);
 }
 
+/* bcl 20, 31, .+4: the one call that a return predictor knows to ignore. */
+static inline void link_to_next(tramp_buffer *code)
+{
+    enum { LINK = 1, NEXT = 4 };
+    tramp_put32(code, PRIMARY(16) | branch_condition(code, ALWAYS, 31) | NEXT | LINK);
+}
+
 static inline void xl_branch(tramp_buffer *code, ppc_opcode op, enum ppc_branch_option bo, unsigned bi)
 {
     tramp_put32(code, op | branch_condition(code, bo, bi));

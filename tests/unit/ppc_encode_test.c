@@ -226,6 +226,7 @@ TEST(fixed_instructions_come_in_little_endian_order_too)
     ENCODES(&batch, b_form(code, IF_CLEAR, CR0_GT, 8), "ble .+8");
     ENCODES(&batch, b_form(code, IF_SET, CR0_EQ, 8), "beq .+8");
     ENCODES(&batch, b_form(code, IF_SET, CR1_EQ, 8), "beq 1, .+8");
+    ENCODES(&batch, link_to_next(code), "bcl 20, 31, .+4");
     ENCODES(&batch, tramp_put32(code, NOP), "nop");
     ENCODES(&batch, tramp_put32(code, TRAP), "trap");
     assembler_compare(&batch);
