@@ -17,6 +17,13 @@ void tramp_buffer_open(tramp_buffer *code, uint8_t *bytes, size_t capacity, tram
     code->error[0] = 0;
 }
 
+void tramp_buffer_watch(tramp_buffer *code, tramp_watcher *mark, void *context)
+{
+    code->mark = mark;
+    code->context = context;
+    code->fast_end = code->start;
+}
+
 void tramp_buffer_fail(tramp_buffer *code, const char *format, ...)
 {
     if (tramp_buffer_failed(code))

@@ -25,6 +25,8 @@ static inline unsigned tramp_bank_of(tramp_reg reg)
     return reg - tramp_number_of(reg);
 }
 
+typedef void tramp_watcher(void *context, tramp_addr instruction, const char *file, unsigned line);
+
 typedef struct tramp_buffer {
     uint8_t *start, *cursor, *end;
     uint8_t *fast_end;  /* `end`, or `start` while marks are wanted, so that one comparison covers both */
@@ -32,8 +34,7 @@ typedef struct tramp_buffer {
     bool big_endian;
     unsigned open_fixups;
 
-    /* Told of each instruction, with the place that TRAMP_MARK last named. */
-    void (*mark)(void *context, tramp_addr instruction, const char *file, unsigned line);
+    tramp_watcher *mark;
     void *context;
     const char *file;
     unsigned line;
@@ -42,6 +43,8 @@ typedef struct tramp_buffer {
 } tramp_buffer;
 
 void tramp_buffer_open(tramp_buffer *code, uint8_t *bytes, size_t capacity, tramp_addr address, bool big_endian);
+/* Tells `mark` of each instruction from now on, with the place that TRAMP_MARK last named. */
+void tramp_buffer_watch(tramp_buffer *code, tramp_watcher *mark, void *context);
 void tramp_buffer_fail(tramp_buffer *code, const char *format, ...) __attribute__((format(printf, 2, 3), cold));
 
 #define TRAMP_MARK(code) ((code)->file = __FILE__, (code)->line = __LINE__)

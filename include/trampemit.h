@@ -48,7 +48,7 @@ TRAMP_API const char *tramp_register_name(const tramp_target *target, tramp_reg 
 
 typedef struct tramp_site {
     const tramp_target *target;
-    uint8_t *bytes; /* host memory for the code */
+    uint8_t *bytes; /* host memory for the code; all `capacity` bytes may be written */
     size_t capacity;
     tramp_addr address; /* of `bytes` in the guest */
     tramp_addr got;     /* nonzero asks for the AOT form: the guest address of this stub's first GOT slot */
@@ -99,7 +99,8 @@ typedef struct tramp_state_layout {
 /* The "last managed frame" record. All but `previous` may be absent. */
 typedef struct tramp_lmf_layout {
     tramp_state_layout state;
-    int32_t previous, head, method, regs;
+    int32_t previous, head, method;
+    int32_t regs;      /* a pointer to the saved registers; with TRAMP_REGS_IN_LMF, the registers themselves */
     int32_t tag;       /* added to the pointer in `previous` */
     bool at_caller_sp; /* it ends where the caller's frame begins */
 } tramp_lmf_layout;

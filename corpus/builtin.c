@@ -1,0 +1,120 @@
+/* Runs an emitter, and wraps what it made as a subject. */
+#include "corpus/builtin.h"
+
+#include "base/bytes.h"
+#include "corpus/builtin_stubs.h"
+
+#include <string.h>
+
+enum { CODE_CAPACITY = 4096, GOT_DISTANCE = 0x10000, GOT_ALIGNMENT = 16, MOST_LINES = CODE_CAPACITY / 2 };
+
+/* Everything that the subject points to. */
+struct product {
+    tramp_stub stub;
+    uint8_t code[CODE_CAPACITY];
+    uint8_t got[TRAMP_MOST_REFERENCES * sizeof(tramp_addr)];
+    tramp_segment segments[2];
+    tramp_symbol symbol;
+    tramp_unwind_data unwind;
+};
+
+/* What the emitter's callbacks report. */
+struct notes {
+    tramp_range flush;
+    size_t flush_count;
+    tramp_source_line lines[MOST_LINES];
+    size_t line_count;
+};
+
+static void note_flush(void *context, tramp_addr address, size_t size)
+{
+    struct notes *notes = context;
+    notes->flush = (tramp_range){address, size};
+    notes->flush_count = 1;
+}
+
+static void note_line(void *context, tramp_addr instruction, const char *file, unsigned line)
+{
+    struct notes *notes = context;
+    if (notes->line_count < MOST_LINES)
+        notes->lines[notes->line_count++] = (tramp_source_line){instruction, file, line};
+}
+
+static void *keep(const tramp_request *request, const void *bytes, size_t size)
+{
+    return memcpy(request->allocate(request, size), bytes, size);
+}
+
+/* Does the loader's work. */
+static tramp_segment fill_got(const tramp_site *site, struct product *product)
+{
+    const tramp_stub *stub = &product->stub;
+    unsigned word = tramp_target_word_size(site->target);
+    for (const tramp_reference *at = stub->references; at < stub->references + stub->reference_count; at++)
+        tramp_store(product->got + (at->slot - site->got), at->value, word, tramp_target_big_endian(site->target));
+    size_t size = stub->reference_count * word;
+    return (tramp_segment){site->got, size, product->got, size, TRAMP_READ};
+}
+
+static tramp_subject wrap(const tramp_order *order, struct product *product, const struct notes *notes)
+{
+    const tramp_site *site = &order->site;
+    const tramp_stub *stub = &product->stub;
+    uint64_t descriptor_size = stub->code - site->address;
+    product->segments[0] =
+        (tramp_segment){site->address, stub->size, product->code, stub->size, TRAMP_READ | TRAMP_EXECUTE};
+    product->segments[1] = fill_got(site, product);
+    product->symbol = (tramp_symbol){.name = order->request->stub,
+                                     .kind = TRAMP_SYMBOL_STUB,
+                                     .start = stub->code,
+                                     .size = stub->size - descriptor_size,
+                                     .function = stub->function,
+                                     .reserved = stub->reserved - descriptor_size};
+    product->unwind = (tramp_unwind_data){.bytes = stub->unwind, .size = stub->unwind_size};
+    return (tramp_subject){.segments = product->segments,
+                           .segment_count = stub->reference_count ? 2 : 1,
+                           .symbols = &product->symbol,
+                           .symbol_count = 1,
+                           .unwind = &product->unwind,
+                           .unwind_count = 1,
+                           .flushes = keep(order->request, &notes->flush, sizeof notes->flush),
+                           .flush_count = notes->flush_count,
+                           .knows_flushes = true,
+                           .lines = keep(order->request, notes->lines, notes->line_count * sizeof *notes->lines),
+                           .line_count = notes->line_count,
+                           .landing_pads = site->landing_pads};
+}
+
+static tramp_outcome make(const tramp_provider *provider, const tramp_request *request, tramp_subject *subject,
+                          const char **reason)
+{
+    static const char *const forms[] = {"jit", "aot", NULL};
+    (void)provider;
+    tramp_stub_maker *maker = tramp_builtin_maker(request->stub);
+    const tramp_target *target = tramp_target_find(request->target);
+    if (!maker || !target)
+        return TRAMP_MISSING;
+
+    struct product *product = request->allocate(request, sizeof *product);
+    struct notes notes;
+    notes.flush_count = notes.line_count = 0;
+    tramp_order order = {.request = request};
+    bool aot = tramp_order_choice(&order, "form", forms) != 0;
+    order.site = (tramp_site){.target = target,
+                              .bytes = product->code,
+                              .capacity = sizeof product->code,
+                              .address = request->address,
+                              .got = aot ? (request->address + GOT_DISTANCE) / GOT_ALIGNMENT * GOT_ALIGNMENT : 0,
+                              .landing_pads = tramp_order_flag(&order, "landing_pads", false),
+                              .flush = note_flush,
+                              .mark = note_line,
+                              .context = &notes};
+    if (!maker(&order, &product->stub)) {
+        *reason = order.problem ? order.problem : product->stub.error;
+        return TRAMP_REFUSED;
+    }
+    *subject = wrap(&order, product, &notes);
+    return TRAMP_MADE;
+}
+
+const tramp_provider tramp_builtin_provider = {.name = "built-in", .make = make};
