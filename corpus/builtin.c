@@ -51,7 +51,7 @@ static tramp_segment fill_got(const tramp_site *site, struct product *product)
     const tramp_stub *stub = &product->stub;
     unsigned word = tramp_target_word_size(site->target);
     for (const tramp_reference *at = stub->references; at < stub->references + stub->reference_count; at++)
-        tramp_store(product->got + (at->slot - site->got), at->value, word, tramp_target_big_endian(site->target));
+        tramp_store(product->got + (at->slot - site->got), word, tramp_target_big_endian(site->target), at->value);
     size_t size = stub->reference_count * word;
     return (tramp_segment){site->got, size, product->got, size, TRAMP_READ};
 }

@@ -148,7 +148,8 @@ void tramp_load_address(tramp_emitter *e, tramp_reg to, const char *name, tramp_
 static tramp_destination destination(tramp_emitter *e, const char *name, tramp_function function, bool bare)
 {
     if (e->site->got)
-        return (tramp_destination){.kind = TRAMP_TO_SLOT, .bare = bare, .slot = add_reference(e, name, function.pointer)};
+        return (tramp_destination){
+            .kind = TRAMP_TO_SLOT, .bare = bare, .slot = add_reference(e, name, function.pointer)};
     require_aligned(e, function.entry, e->target->code_alignment, name);
     return (tramp_destination){.kind = TRAMP_TO_ADDRESS, .bare = bare, .function = function};
 }

@@ -39,7 +39,8 @@ static bool check_layout(tramp_emitter *e, const tramp_layout *layout, const tra
     check_field(e, "lmf", lmf->state.size, "head", lmf->head, word);
     check_field(e, "lmf", lmf->state.size, "method", lmf->method, word);
     check_field(e, "lmf", lmf->state.size, "regs", lmf->regs, regs_in_lmf ? (unsigned)layout->regs.size : word);
-    require_that(&e->code, layout->regs_place != TRAMP_REGS_AT_CALLER_SP || layout->regs.size <= (int)e->target->minimal_frame,
+    require_that(&e->code,
+                 layout->regs_place != TRAMP_REGS_AT_CALLER_SP || layout->regs.size <= (int)e->target->minimal_frame,
                  "the saved registers do not fit the part of the caller's frame that a callee owns");
     require_that(&e->code, !layout->passes_trampoline || e->target->store_trampoline,
                  "on this target the generic trampoline cannot tell which specific one it came from");
