@@ -11,6 +11,9 @@ void tramp_buffer_open(tramp_buffer *code, uint8_t *bytes, size_t capacity, tram
     code->address = address;
     code->big_endian = big_endian;
     code->open_fixups = 0;
+    code->pinned = 0;
+    code->marked_file = NULL;
+    code->marked_line = 0;
     code->mark = NULL;
     code->context = NULL;
     TRAMP_MARK(code);
@@ -40,7 +43,7 @@ static void merge_bytes(const tramp_buffer *code, uint8_t *at, uint64_t bits, un
         at[code->big_endian ? size - 1 - i : i] |= (uint8_t)(bits >> 8 * i);
 }
 
-void tramp_put_data(tramp_buffer *code, uint64_t value, unsigned size)
+static void put_bytes(tramp_buffer *code, uint64_t value, unsigned size)
 {
     if (code->end - code->cursor < (ptrdiff_t)size) {
         tramp_buffer_fail(code, "the buffer of %td bytes is full", code->end - code->start);
@@ -51,10 +54,18 @@ void tramp_put_data(tramp_buffer *code, uint64_t value, unsigned size)
     code->cursor += size;
 }
 
+void tramp_put_data(tramp_buffer *code, uint64_t value, unsigned size)
+{
+    put_bytes(code, value, size);
+    tramp_pin(code);
+}
+
 void tramp_put_slowly(tramp_buffer *code, uint64_t instruction, unsigned size)
 {
     tramp_addr address = tramp_here(code);
-    tramp_put_data(code, instruction, size);
+    put_bytes(code, instruction, size);
+    code->marked_file = code->file;
+    code->marked_line = code->line;
     if (code->mark && !tramp_buffer_failed(code))
         code->mark(code->context, address, code->file, code->line);
 }
@@ -83,6 +94,7 @@ void tramp_refer(tramp_buffer *code, tramp_label *label, size_t site, tramp_fixu
 void tramp_bind(tramp_buffer *code, tramp_label *label)
 {
     require_that(code, !label->bound, "a label is bound twice");
+    tramp_pin(code);
     label->bound = true;
     label->offset = tramp_offset(code);
     code->open_fixups -= label->use_count;

@@ -33,11 +33,14 @@ typedef struct tramp_buffer {
     tramp_addr address; /* of `start` in the guest */
     bool big_endian;
     unsigned open_fixups;
+    size_t pinned; /* nothing before this offset may move into a delay slot */
 
     tramp_watcher *mark;
     void *context;
     const char *file;
     unsigned line;
+    const char *marked_file; /* what `mark` was told last */
+    unsigned marked_line;
 
     char error[TRAMP_ERROR_SIZE]; /* the first failure, or empty. After one the bytes mean nothing */
 } tramp_buffer;
@@ -57,6 +60,12 @@ static inline bool tramp_buffer_failed(const tramp_buffer *code)
 static inline size_t tramp_offset(const tramp_buffer *code)
 {
     return (size_t)(code->cursor - code->start);
+}
+
+/* What has been written stays where it is. Labels and data do this by themselves. */
+static inline void tramp_pin(tramp_buffer *code)
+{
+    code->pinned = tramp_offset(code);
 }
 
 /* The guest address of the next byte. */

@@ -54,7 +54,10 @@ typedef struct tramp_site {
     tramp_addr got;     /* nonzero asks for the AOT form: the guest address of this stub's first GOT slot */
     bool landing_pads;  /* for BTI or IBT, on targets that have them */
 
-    /* Both are optional. `flush` comes once, after the last byte is written. `mark` comes for each instruction. */
+    /*
+     * Both are optional. `flush` comes once, after the last byte is written. `mark` comes for each instruction; when
+     * one moves into a delay slot its old address is marked again, and the later mark holds.
+     */
     void (*flush)(void *context, tramp_addr address, size_t size);
     void (*mark)(void *context, tramp_addr instruction, const char *emitter_file, unsigned emitter_line);
     void *context;
