@@ -2,11 +2,6 @@
 #include "emit/ppc/encode.h"
 #include "tests/unit/assembler.h"
 
-typedef struct named {
-    ppc_opcode op;
-    const char *name;
-} named;
-
 static tramp_buffer *open_batch(assembler_batch *batch)
 {
     return assembler_open(batch, "-triple=powerpc64", true);
@@ -25,17 +20,14 @@ static tramp_reg as_base(tramp_reg reg)
 
 TEST(d_form_covers_its_displacements)
 {
-    static const named accesses[] = {{LWZ, "lwz"}, {LBZ, "lbz"},   {STW, "stw"}, {STWU, "stwu"}, {STB, "stb"},
-                                     {LHZ, "lhz"}, {LHA, "lha"},   {STH, "sth"}, {LMW, "lmw"},   {STMW, "stmw"},
-                                     {LFS, "lfs"}, {STFS, "stfs"}, {LFD, "lfd"}, {STFD, "stfd"}};
     assembler_batch batch;
     tramp_buffer *code = open_batch(&batch);
     assembler_values values = assembler_signed(16);
     for (size_t i = 0; i < values.count; i++) {
         int d = (int)values.items[i];
         tramp_reg rt = nth(i, 0), ra = nth(i, 1);
-        for (const named *row = accesses; row < accesses + TRAMP_LENGTH(accesses); row++)
-            ENCODES(&batch, d_form(code, row->op, rt, d, as_base(ra)), "%s %u, %d(%u)", row->name, rt, d, ra);
+        EACH_OP(OP(LWZ), OP(LBZ), OP(STW), OP(STWU), OP(STB), OP(LHZ), OP(LHA), OP(STH), OP(LMW), OP(STMW), OP(LFS), OP(STFS), OP(LFD), OP(STFD))
+            ENCODES(&batch, d_form(code, (uint32_t)op->code, rt, d, as_base(ra)), "%s %u, %d(%u)", op->name, rt, d, ra);
         ENCODES(&batch, d_form(code, ADDI, rt, d, as_base(ra)), "addi %u, %u, %d", rt, ra, d);
         ENCODES(&batch, d_form(code, ADDIS, rt, d, as_base(ra)), "addis %u, %u, %d", rt, ra, d);
     }
@@ -49,15 +41,14 @@ TEST(d_form_covers_its_displacements)
 
 TEST(ds_form_takes_multiples_of_four)
 {
-    static const named accesses[] = {{LD, "ld"}, {LWA, "lwa"}, {STD, "std"}, {STDU, "stdu"}};
     assembler_batch batch;
     tramp_buffer *code = open_batch(&batch);
     assembler_values values = assembler_signed(14);
     for (size_t i = 0; i < 32; i++) {
         int d = 4 * (int)values.items[i % values.count];
         tramp_reg rt = nth(i, 0), ra = nth(i, 1);
-        for (const named *row = accesses; row < accesses + TRAMP_LENGTH(accesses); row++)
-            ENCODES(&batch, ds_form(code, row->op, rt, d, as_base(ra)), "%s %u, %d(%u)", row->name, rt, d, ra);
+        EACH_OP(OP(LD), OP(LWA), OP(STD), OP(STDU))
+            ENCODES(&batch, ds_form(code, (uint32_t)op->code, rt, d, as_base(ra)), "%s %u, %d(%u)", op->name, rt, d, ra);
     }
     REFUSES(&batch, ds_form(code, LD, R3, 32768, R1));
     REFUSES(&batch, ds_form(code, LD, R3, -32772, R1));
@@ -69,15 +60,14 @@ TEST(ds_form_takes_multiples_of_four)
 
 TEST(logical_immediates_are_unsigned)
 {
-    static const named operations[] = {{ORI, "ori"}, {ORIS, "oris"}, {XORIS, "xoris"}, {ANDI_RECORD, "andi."}};
     assembler_batch batch;
     tramp_buffer *code = open_batch(&batch);
     assembler_values values = assembler_unsigned(16);
     for (size_t i = 0; i < values.count; i++) {
         unsigned ui = (unsigned)values.items[i];
         tramp_reg ra = nth(i, 0), rs = nth(i, 1);
-        for (const named *row = operations; row < operations + TRAMP_LENGTH(operations); row++)
-            ENCODES(&batch, d_logical(code, row->op, ra, rs, ui), "%s %u, %u, %u", row->name, ra, rs, ui);
+        EACH_OP(OP(ORI), OP(ORIS), OP(XORIS), {ANDI_RECORD, "andi."})
+            ENCODES(&batch, d_logical(code, (uint32_t)op->code, ra, rs, ui), "%s %u, %u, %u", op->name, ra, rs, ui);
     }
     REFUSES(&batch, d_logical(code, ORI, R3, R3, 65536));
     REFUSES(&batch, d_logical(code, ORI, 32, R3, 0));
@@ -110,16 +100,12 @@ TEST(comparisons_have_both_widths)
 
 TEST(indexed_accesses_take_every_register)
 {
-    static const named accesses[] = {{LDX, "ldx"},   {LWZX, "lwzx"},   {LBZX, "lbzx"},   {LVX, "lvx"},   {STDX, "stdx"},
-                                     {STWX, "stwx"}, {STDUX, "stdux"}, {STWUX, "stwux"}, {STBX, "stbx"}, {STVX, "stvx"},
-                                     {LHZX, "lhzx"}, {LWAX, "lwax"},   {LHAX, "lhax"},   {STHX, "sthx"}, {LFSX, "lfsx"},
-                                     {LFDX, "lfdx"}, {STFSX, "stfsx"}, {STFDX, "stfdx"}};
     assembler_batch batch;
     tramp_buffer *code = open_batch(&batch);
     for (size_t i = 0; i < 32; i++) {
         tramp_reg rt = nth(i, 0), ra = nth(i, 1), rb = nth(i, 2);
-        for (const named *row = accesses; row < accesses + TRAMP_LENGTH(accesses); row++)
-            ENCODES(&batch, x_indexed(code, row->op, rt, as_base(ra), rb), "%s %u, %u, %u", row->name, rt, ra, rb);
+        EACH_OP(OP(LDX), OP(LWZX), OP(LBZX), OP(LVX), OP(STDX), OP(STWX), OP(STDUX), OP(STWUX), OP(STBX), OP(STVX), OP(LHZX), OP(LWAX), OP(LHAX), OP(STHX), OP(LFSX), OP(LFDX), OP(STFSX), OP(STFDX))
+            ENCODES(&batch, x_indexed(code, (uint32_t)op->code, rt, as_base(ra), rb), "%s %u, %u, %u", op->name, rt, ra, rb);
     }
     REFUSES(&batch, x_indexed(code, LDX, 32, R1, R3));
     REFUSES(&batch, x_indexed(code, LDX, R3, R0, R3));
@@ -129,16 +115,14 @@ TEST(indexed_accesses_take_every_register)
 
 TEST(register_operations_take_every_register)
 {
-    static const named arithmetic[] = {{ADD, "add"}, {SUBF, "subf"}, {CRXOR, "crxor"}, {CREQV, "creqv"}};
-    static const named extensions[] = {{EXTSB, "extsb"}, {EXTSH, "extsh"}, {EXTSW, "extsw"}};
     assembler_batch batch;
     tramp_buffer *code = open_batch(&batch);
     for (size_t i = 0; i < 32; i++) {
         tramp_reg a = nth(i, 0), b = nth(i, 1), c = nth(i, 2);
-        for (const named *row = arithmetic; row < arithmetic + TRAMP_LENGTH(arithmetic); row++)
-            ENCODES(&batch, xo_form(code, row->op, a, b, c), "%s %u, %u, %u", row->name, a, b, c);
-        for (const named *row = extensions; row < extensions + TRAMP_LENGTH(extensions); row++)
-            ENCODES(&batch, x_extend(code, row->op, a, b), "%s %u, %u", row->name, a, b);
+        EACH_OP(OP(ADD), OP(SUBF), OP(CRXOR), OP(CREQV))
+            ENCODES(&batch, xo_form(code, (uint32_t)op->code, a, b, c), "%s %u, %u, %u", op->name, a, b, c);
+        EACH_OP(OP(EXTSB), OP(EXTSH), OP(EXTSW))
+            ENCODES(&batch, x_extend(code, (uint32_t)op->code, a, b), "%s %u, %u", op->name, a, b);
         ENCODES(&batch, x_logical(code, AND, a, b, c), "and %u, %u, %u", a, b, c);
         ENCODES(&batch, x_logical(code, OR, a, b, c), "or %u, %u, %u", a, b, c);
         ENCODES(&batch, x_float(code, FMR, a, b), "fmr %u, %u", a, b);

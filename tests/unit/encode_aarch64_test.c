@@ -82,14 +82,12 @@ TEST(add_immediate_takes_twelve_bits_shifted_or_not)
 
 TEST(register_operations_take_every_register_and_shift)
 {
-    static const named operations[] = {{"add", ADD, 'x', 8}, {"sub", SUB, 'x', 8}, {"subs", SUBS, 'x', 8},
-                                       {"and", AND, 'x', 8}, {"orr", ORR, 'x', 8}, {"ands", ANDS, 'x', 8}};
     tramp_buffer *code = open_batch();
     for (unsigned i = 0; i < 64; i++) {
         tramp_reg a = nth_in('x', i, 0), b = nth_in('x', i, 1), c = nth_in('x', i, 2), rd = nth(i, 0), rn = nth(i, 1);
         unsigned imms = (5 * i + 3) % 64;
-        for (const named *row = operations; row < operations + TRAMP_LENGTH(operations); row++)
-            ENCODES(&batch, shifted_register(code, row->op, a, b, c, i), "%s %s, %s, %s, lsl %u", row->name, x(a), x(b),
+        EACH_OP(OP(ADD), OP(SUB), OP(SUBS), OP(AND), OP(ORR), OP(ANDS))
+            ENCODES(&batch, shifted_register(code, (uint32_t)op->code, a, b, c, i), "%s %s, %s, %s, lsl %u", op->name, x(a), x(b),
                     x(c), i);
         ENCODES(&batch, add_extended(code, ADD_EXTENDED, rd, rn, c), "add %s, %s, %s, uxtx", x(rd), x(rn), x(c));
         ENCODES(&batch, add_extended(code, SUB_EXTENDED, rd, rn, c), "sub %s, %s, %s, uxtx", x(rd), x(rn), x(c));
@@ -141,14 +139,13 @@ TEST(no_other_value_counts_as_a_bit_mask)
 
 TEST(move_wide_reaches_each_half_word)
 {
-    static const named moves[] = {{"movz", MOVZ, 'x', 8}, {"movn", MOVN, 'x', 8}, {"movk", MOVK, 'x', 8}};
     tramp_buffer *code = open_batch();
     assembler_values values = assembler_unsigned(16);
     for (size_t i = 0; i < values.count; i++) {
         unsigned value = (unsigned)values.items[i], shift = (unsigned)i % 4 * 16;
         tramp_reg rd = nth_in('x', i, 0);
-        for (const named *row = moves; row < moves + TRAMP_LENGTH(moves); row++)
-            ENCODES(&batch, move_wide(code, row->op, rd, value, shift), "%s %s, %u, lsl %u", row->name, x(rd), value,
+        EACH_OP(OP(MOVZ), OP(MOVN), OP(MOVK))
+            ENCODES(&batch, move_wide(code, (uint32_t)op->code, rd, value, shift), "%s %s, %u, lsl %u", op->name, x(rd), value,
                     shift);
     }
     REFUSES(&batch, move_wide(code, MOVZ, X0, 65536, 0));
