@@ -55,6 +55,7 @@ struct tramp_target {
     tramp_reg arguments[4]; /* the first four integer ones, as a caller sets them */
     tramp_reg result;
     tramp_reg scratch[2]; /* by preference. Each can be a base and a jump's target, and is no argument */
+    uint64_t temporaries; /* bit n: operations destroy integer register n, so it can have no role */
     /*
      * Every register that can carry an argument, hidden ones too (al, x8, cr), without and with 128-bit vectors.
      * Integer registers come first. TRAMP_NO_REG ends each list.

@@ -20,7 +20,7 @@ void tramp_buffer_open(tramp_buffer *code, uint8_t *bytes, size_t capacity, tram
     code->error[0] = 0;
 }
 
-void tramp_buffer_watch(tramp_buffer *code, tramp_watcher *mark, void *context)
+void tramp_buffer_watch(tramp_buffer *code, tramp_marker *mark, void *context)
 {
     code->mark = mark;
     code->context = context;

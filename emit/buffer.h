@@ -25,7 +25,7 @@ static inline unsigned tramp_bank_of(tramp_reg reg)
     return reg - tramp_number_of(reg);
 }
 
-typedef void tramp_watcher(void *context, tramp_addr instruction, const char *file, unsigned line);
+typedef void tramp_marker(void *context, tramp_addr instruction, const char *file, unsigned line);
 
 typedef struct tramp_buffer {
     uint8_t *start, *cursor, *end;
@@ -35,7 +35,7 @@ typedef struct tramp_buffer {
     unsigned open_fixups;
     size_t pinned; /* nothing before this offset may move into a delay slot */
 
-    tramp_watcher *mark;
+    tramp_marker *mark;
     void *context;
     const char *file;
     unsigned line;
@@ -47,7 +47,7 @@ typedef struct tramp_buffer {
 
 void tramp_buffer_open(tramp_buffer *code, uint8_t *bytes, size_t capacity, tramp_addr address, bool big_endian);
 /* Tells `mark` of each instruction from now on, with the place that TRAMP_MARK last named. */
-void tramp_buffer_watch(tramp_buffer *code, tramp_watcher *mark, void *context);
+void tramp_buffer_watch(tramp_buffer *code, tramp_marker *mark, void *context);
 void tramp_buffer_fail(tramp_buffer *code, const char *format, ...) __attribute__((format(printf, 2, 3), cold));
 
 #define TRAMP_MARK(code) ((code)->file = __FILE__, (code)->line = __LINE__)

@@ -93,7 +93,7 @@ bool tramp_require_role(tramp_emitter *e, tramp_reg reg, const char *role)
     const char *name = tramp_register_name(e->target, reg);
     if (!name || tramp_bank_of(reg) != TRAMP_INTEGER)
         tramp_buffer_fail(&e->code, "the %s register is no integer register of %s", role, e->target->name);
-    else if (reg == e->scratch || reg == e->target->sp || reg == e->target->link)
+    else if (reg == e->scratch || reg == e->target->sp || reg == e->target->link || e->target->temporaries >> reg & 1)
         tramp_buffer_fail(&e->code, "%s cannot be the %s register: the stub needs it", name, role);
     return !tramp_buffer_failed(&e->code);
 }

@@ -74,7 +74,8 @@ static void try_constant(machine *m, uint64_t value)
 {
     const tramp_target *target = m->emitter.target;
     target->constant(begin(m), m->result, value & m->word_mask);
-    CHECK(tramp_offset(&m->emitter.code) <= target->longest.constant, "%s: %#" PRIx64 " is too long", target->name, value);
+    CHECK(tramp_offset(&m->emitter.code) <= target->longest.constant, "%s: %#" PRIx64 " is too long", target->name,
+          value);
     expect(m, "constant", value, 0, value);
 }
 

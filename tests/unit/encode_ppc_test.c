@@ -26,8 +26,9 @@ TEST(d_form_covers_its_displacements)
     for (size_t i = 0; i < values.count; i++) {
         int d = (int)values.items[i];
         tramp_reg rt = nth(i, 0), ra = nth(i, 1);
-        EACH_OP(OP(LWZ), OP(LBZ), OP(STW), OP(STWU), OP(STB), OP(LHZ), OP(LHA), OP(STH), OP(LMW), OP(STMW), OP(LFS), OP(STFS), OP(LFD), OP(STFD))
-            ENCODES(&batch, d_form(code, (uint32_t)op->code, rt, d, as_base(ra)), "%s %u, %d(%u)", op->name, rt, d, ra);
+        EACH_OP (OP(LWZ), OP(LBZ), OP(STW), OP(STWU), OP(STB), OP(LHZ), OP(LHA), OP(STH), OP(LMW), OP(STMW), OP(LFS),
+                 OP(STFS), OP(LFD), OP(STFD))
+            ENCODES(&batch, d_form(code, op->code, rt, d, as_base(ra)), "%s %u, %d(%u)", op->name, rt, d, ra);
         ENCODES(&batch, d_form(code, ADDI, rt, d, as_base(ra)), "addi %u, %u, %d", rt, ra, d);
         ENCODES(&batch, d_form(code, ADDIS, rt, d, as_base(ra)), "addis %u, %u, %d", rt, ra, d);
     }
@@ -47,8 +48,8 @@ TEST(ds_form_takes_multiples_of_four)
     for (size_t i = 0; i < 32; i++) {
         int d = 4 * (int)values.items[i % values.count];
         tramp_reg rt = nth(i, 0), ra = nth(i, 1);
-        EACH_OP(OP(LD), OP(LWA), OP(STD), OP(STDU))
-            ENCODES(&batch, ds_form(code, (uint32_t)op->code, rt, d, as_base(ra)), "%s %u, %d(%u)", op->name, rt, d, ra);
+        EACH_OP (OP(LD), OP(LWA), OP(STD), OP(STDU))
+            ENCODES(&batch, ds_form(code, op->code, rt, d, as_base(ra)), "%s %u, %d(%u)", op->name, rt, d, ra);
     }
     REFUSES(&batch, ds_form(code, LD, R3, 32768, R1));
     REFUSES(&batch, ds_form(code, LD, R3, -32772, R1));
@@ -66,8 +67,8 @@ TEST(logical_immediates_are_unsigned)
     for (size_t i = 0; i < values.count; i++) {
         unsigned ui = (unsigned)values.items[i];
         tramp_reg ra = nth(i, 0), rs = nth(i, 1);
-        EACH_OP(OP(ORI), OP(ORIS), OP(XORIS), {ANDI_RECORD, "andi."})
-            ENCODES(&batch, d_logical(code, (uint32_t)op->code, ra, rs, ui), "%s %u, %u, %u", op->name, ra, rs, ui);
+        EACH_OP (OP(ORI), OP(ORIS), OP(XORIS), {ANDI_RECORD, "andi."})
+            ENCODES(&batch, d_logical(code, op->code, ra, rs, ui), "%s %u, %u, %u", op->name, ra, rs, ui);
     }
     REFUSES(&batch, d_logical(code, ORI, R3, R3, 65536));
     REFUSES(&batch, d_logical(code, ORI, 32, R3, 0));
@@ -104,8 +105,9 @@ TEST(indexed_accesses_take_every_register)
     tramp_buffer *code = open_batch(&batch);
     for (size_t i = 0; i < 32; i++) {
         tramp_reg rt = nth(i, 0), ra = nth(i, 1), rb = nth(i, 2);
-        EACH_OP(OP(LDX), OP(LWZX), OP(LBZX), OP(LVX), OP(STDX), OP(STWX), OP(STDUX), OP(STWUX), OP(STBX), OP(STVX), OP(LHZX), OP(LWAX), OP(LHAX), OP(STHX), OP(LFSX), OP(LFDX), OP(STFSX), OP(STFDX))
-            ENCODES(&batch, x_indexed(code, (uint32_t)op->code, rt, as_base(ra), rb), "%s %u, %u, %u", op->name, rt, ra, rb);
+        EACH_OP (OP(LDX), OP(LWZX), OP(LBZX), OP(LVX), OP(STDX), OP(STWX), OP(STDUX), OP(STWUX), OP(STBX), OP(STVX),
+                 OP(LHZX), OP(LWAX), OP(LHAX), OP(STHX), OP(LFSX), OP(LFDX), OP(STFSX), OP(STFDX))
+            ENCODES(&batch, x_indexed(code, op->code, rt, as_base(ra), rb), "%s %u, %u, %u", op->name, rt, ra, rb);
     }
     REFUSES(&batch, x_indexed(code, LDX, 32, R1, R3));
     REFUSES(&batch, x_indexed(code, LDX, R3, R0, R3));
@@ -119,10 +121,10 @@ TEST(register_operations_take_every_register)
     tramp_buffer *code = open_batch(&batch);
     for (size_t i = 0; i < 32; i++) {
         tramp_reg a = nth(i, 0), b = nth(i, 1), c = nth(i, 2);
-        EACH_OP(OP(ADD), OP(SUBF), OP(CRXOR), OP(CREQV))
-            ENCODES(&batch, xo_form(code, (uint32_t)op->code, a, b, c), "%s %u, %u, %u", op->name, a, b, c);
-        EACH_OP(OP(EXTSB), OP(EXTSH), OP(EXTSW))
-            ENCODES(&batch, x_extend(code, (uint32_t)op->code, a, b), "%s %u, %u", op->name, a, b);
+        EACH_OP (OP(ADD), OP(SUBF), OP(CRXOR), OP(CREQV))
+            ENCODES(&batch, xo_form(code, op->code, a, b, c), "%s %u, %u, %u", op->name, a, b, c);
+        EACH_OP (OP(EXTSB), OP(EXTSH), OP(EXTSW))
+            ENCODES(&batch, x_extend(code, op->code, a, b), "%s %u, %u", op->name, a, b);
         ENCODES(&batch, x_logical(code, AND, a, b, c), "and %u, %u, %u", a, b, c);
         ENCODES(&batch, x_logical(code, OR, a, b, c), "or %u, %u, %u", a, b, c);
         ENCODES(&batch, x_float(code, FMR, a, b), "fmr %u, %u", a, b);
