@@ -161,7 +161,7 @@ static void branch_to_function(tramp_emitter *e, const tramp_function *function,
         branch_directly(e, entry, link);
         return;
     }
-    constant(e, e->scratch, bare ? entry : function->pointer);
+    constant(e, e->scratch, !bare && e->target->descriptors ? function->pointer : entry);
     branch_through(e, e->scratch, bare, link);
 }
 

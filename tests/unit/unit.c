@@ -70,3 +70,13 @@ int main(int argc, char **argv)
     printf("unit: %u passed, %u failed\n", run - failed, failed);
     return run && !failed ? EXIT_SUCCESS : EXIT_FAILURE;
 }
+
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+
+/* Unicorn 2.0.1 loses the TLB of each sparc64 CPU. An engine that is left open still shows, by its own memory. */
+__attribute__((visibility("default"))) const char *__lsan_default_suppressions(void)
+{
+    return "leak:libunicorn.so";
+}
+#endif
