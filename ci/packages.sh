@@ -9,7 +9,7 @@ packages_for() {
     test)
         echo libcunit1-dev python3 python3-jsonschema libxml2-utils perl cmark-gfm llvm-14 lld-14 gdb
         echo mono-runtime-sgen mono-mcs mono-runtime-dbg
-        echo gcc-s390x-linux-gnu libc6-dev-s390x-cross qemu-user xxd bsdextrautils
+        echo g++ gcc-s390x-linux-gnu libc6-dev-s390x-cross qemu-user xxd bsdextrautils
         for machine in s390x powerpc powerpc64 powerpc64le sparc64 aarch64 x86-64; do
             echo "binutils-$machine-linux-gnu"
         done
