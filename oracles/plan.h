@@ -9,6 +9,9 @@
 
 enum { TRAMP_DEFAULT_SEED = 1, TRAMP_DEFAULT_ROUNDS = 16 };
 
+/* In `required`, this stands for every rule. */
+#define TRAMP_ALL_RULES "all"
+
 /* What to check and how. An empty list means all that apply. The plan keeps pointers into this. */
 typedef struct tramp_options {
     const tramp_provider *provider; /* makes code for each point of the sweeps; or else */

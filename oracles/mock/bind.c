@@ -1,0 +1,114 @@
+/* Finding a contract's roles among the symbols of a file. */
+#include "oracles/mock/roles.h"
+
+#include "base/bytes.h"
+#include "oracles/spec/merge.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+
+static void enter(tramp_arena *arena, tramp_directory *directory, const tramp_symbol *symbol, size_t length)
+{
+    tramp_table_entry *entry = tramp_table_enter(arena, &directory->names, symbol->name, length);
+    tramp_symbol_list *item = TRAMP_NEW(arena, tramp_symbol_list, 1);
+    *item = (tramp_symbol_list){symbol, entry->value};
+    entry->value = item;
+}
+
+void tramp_directory_fill(tramp_arena *arena, tramp_directory *directory)
+{
+    for (size_t i = directory->subject->symbol_count; i-- > 0;) {
+        const tramp_symbol *symbol = &directory->subject->symbols[i];
+        enter(arena, directory, symbol, strlen(symbol->name));
+        /* A compiler numbers a static variable, as in "name.3". */
+        const char *dot = strrchr(symbol->name, '.');
+        if (symbol->kind == TRAMP_SYMBOL_DATA && dot && dot != symbol->name && isdigit((unsigned char)dot[1]))
+            enter(arena, directory, symbol, (size_t)(dot - symbol->name));
+    }
+}
+
+void tramp_refuse_symbol(const tramp_context *context, const tramp_directory *directory, const char *name)
+{
+    tramp_strings known = {0};
+    for (size_t i = 0; i < directory->subject->symbol_count; i++)
+        tramp_strings_add(context->arena, &known, directory->subject->symbols[i].name);
+    tramp_error_set(context->error, directory->file, "it has no symbol '%s'%s", name,
+                    tramp_suggest(context->arena, name, &known));
+    longjmp(*context->escape, 1);
+}
+
+static void add_place(tramp_arena *arena, tramp_role *role, tramp_function function, uint64_t local_entry)
+{
+    tramp_callee *callee = &role->callee;
+    if (!callee->unbound) {
+        tramp_callee *another = TRAMP_NEW(arena, tramp_callee, 1);
+        *another = *callee;
+        callee->next = another;
+        callee = another;
+    }
+    callee->function = function;
+    callee->local_entry = local_entry;
+    callee->unbound = false;
+}
+
+static bool bind_symbol(tramp_scope *scope, const tramp_directory *directory, tramp_role *role, const char *name)
+{
+    bool found = false;
+    for (const tramp_symbol_list *item = tramp_table_value(&directory->names, name); item; item = item->next) {
+        const tramp_symbol *symbol = item->symbol;
+        if (symbol->kind == TRAMP_SYMBOL_IMPORT)
+            continue;
+        bool data = symbol->kind == TRAMP_SYMBOL_DATA;
+        add_place(scope->context->arena, role, data ? (tramp_function){symbol->start, symbol->start, 0} : symbol->function,
+                  symbol->local_entry);
+        found = true;
+    }
+    return found;
+}
+
+static void bind_address(tramp_scope *scope, const tramp_directory *directory, tramp_role *role, uint64_t address)
+{
+    const tramp_isa *isa = scope->view->isa;
+    if (address > tramp_low_bits(8U * isa->word_size) ||
+        (role->kind != TRAMP_ROLE_VARIABLE && address % isa->instruction_alignment))
+        tramp_refuse(scope->context, NULL, "%s cannot be bound to 0x%" PRIx64 ": %s has no code at such an address",
+                     role->callee.name, address, isa->name);
+    for (size_t i = 0; i < directory->subject->symbol_count; i++) {
+        const tramp_symbol *symbol = &directory->subject->symbols[i];
+        bool code = symbol->kind == TRAMP_SYMBOL_STUB || symbol->kind == TRAMP_SYMBOL_FUNCTION;
+        if (code && (symbol->function.pointer == address || symbol->function.entry == address)) {
+            add_place(scope->context->arena, role, symbol->function, symbol->local_entry);
+            return;
+        }
+    }
+    add_place(scope->context->arena, role, (tramp_function){address, address, 0}, 0);
+}
+
+static void bind_listed(tramp_scope *scope, const tramp_directory *directory, tramp_role *role,
+                        const tramp_setting *bindings, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        uint64_t address = 0;
+        if (strcmp(bindings[i].name, role->callee.name) != 0 || bind_symbol(scope, directory, role, bindings[i].value))
+            continue;
+        if (!tramp_parse_number(bindings[i].value, &address))
+            tramp_refuse_symbol(scope->context, directory, bindings[i].value);
+        bind_address(scope, directory, role, address);
+    }
+}
+
+void tramp_roles_bind(tramp_scope *scope, const tramp_directory *directory, const tramp_symbol *stub,
+                      const tramp_setting *bindings, size_t binding_count, tramp_roles *roles)
+{
+    for (tramp_role *role = roles->items; role < roles->items + roles->count; role++) {
+        role->callee.unbound = true;
+        bind_listed(scope, directory, role, bindings, binding_count);
+        if (role->callee.unbound)
+            bind_listed(scope, directory, role, stub->bindings, stub->binding_count);
+        const cJSON *usual = tramp_view_entry(scope->view, "symbols", role->callee.name);
+        if (role->callee.unbound && usual)
+            bind_symbol(scope, directory, role, tramp_interpolate(scope, usual));
+        if (role->callee.unbound && strcmp(role->callee.name, stub->name) != 0)
+            bind_symbol(scope, directory, role, role->callee.name);
+    }
+}

@@ -1,0 +1,240 @@
+/* Judging a plan's cases: the engines that they share, the rules that apply to each, and its result. */
+#include "oracles/plan/stage.h"
+
+#include "corpus/subject.h"
+#include "oracles/rules/rule.h"
+#include "oracles/run/verdict.h"
+
+#include <string.h>
+
+/* Up to this many rounds, translating the code for a second engine costs more than that engine saves. */
+enum { FEW_ROUNDS = 256 };
+
+struct tramp_judge {
+    const tramp_plan *plan;
+    tramp_noise noise;
+    tramp_arena target_arena; /* for what follows */
+    const tramp_isa *isa;
+    tramp_decoder *decoder;
+    tramp_state initial, free_bits;
+    tramp_state blind; /* real bits that the engines cannot observe */
+    tramp_machine machines[TRAMP_ENGINE_STEPPING + 1];
+};
+
+static void close_engines(tramp_judge *judge, bool all)
+{
+    for (tramp_machine *machine = judge->machines; machine < judge->machines + TRAMP_COUNT(judge->machines); machine++) {
+        if (machine->engine && (all || machine->engine->worn)) {
+            machine->engine->operations->close(machine->engine);
+            machine->engine = NULL;
+            machine->mapping_count = 0;
+        }
+    }
+}
+
+static void leave_target(void *object)
+{
+    tramp_judge *judge = object;
+    close_engines(judge, true);
+    tramp_arena_clear(&judge->target_arena);
+    judge->isa = NULL;
+}
+
+tramp_judge *tramp_judge_open(tramp_arena *arena, const tramp_plan *plan)
+{
+    tramp_judge *judge = TRAMP_NEW(arena, tramp_judge, 1);
+    judge->plan = plan;
+    judge->target_arena.out_of_memory = arena->out_of_memory;
+    tramp_noise_seed(&judge->noise, plan->options->seed);
+    tramp_arena_defer(arena, leave_target, judge);
+    return judge;
+}
+
+static bool enter_target(tramp_judge *judge, const tramp_isa *isa, tramp_error *error)
+{
+    if (judge->isa == isa)
+        return true;
+    leave_target(judge);
+    judge->decoder = tramp_decoder_open(&judge->target_arena, isa, error);
+    judge->isa = judge->decoder ? isa : NULL;
+    judge->blind = (tramp_state){{0}};
+    tramp_isa_reset_state(isa, &judge->initial, &judge->free_bits);
+    return judge->decoder != NULL;
+}
+
+/* Bits that do not reach the CPU are not seeded, so that they never look lost. */
+static void note_blind_spots(tramp_judge *judge, const tramp_engine *engine)
+{
+    const tramp_isa *isa = judge->isa;
+    tramp_state real = judge->free_bits;
+    for (const tramp_register *reg = isa->registers; reg < isa->registers + isa->register_count; reg++)
+        if (reg->kind == TRAMP_REGISTER_CONTROL)
+            tramp_register_mark(reg, &real);
+    for (size_t i = 0; i < isa->state_words; i++) {
+        judge->blind.word[i] |= real.word[i] & ~engine->observable.word[i];
+        judge->free_bits.word[i] &= engine->observable.word[i];
+    }
+}
+
+/* Null, with the reason in the result, if the engine does not open. */
+static tramp_machine *open_machine(tramp_judge *judge, tramp_engine_mode mode, tramp_arena *arena, tramp_result *result)
+{
+    tramp_machine *machine = &judge->machines[mode];
+    if (!machine->engine) {
+        tramp_error failure = {0};
+        machine->engine = tramp_engine_open(judge->plan->options->engine, judge->isa, mode, &failure);
+        if (!machine->engine) {
+            result->reason = tramp_format(arena, "%s", failure.message);
+            return NULL;
+        }
+        note_blind_spots(judge, machine->engine);
+    }
+    result->engine = machine->engine->name;
+    return machine;
+}
+
+typedef struct hearing {
+    tramp_stage *stage;
+    tramp_result *result;
+} hearing;
+
+static void lack_input(const hearing *at, const tramp_rule *rule)
+{
+    tramp_arena *arena = at->stage->context.arena;
+    const tramp_strings *required = &at->stage->plan->options->required;
+    tramp_result *result = at->result;
+    tramp_strings_add(arena, &result->rules_not_applied, rule->name);
+    if (tramp_strings_have(required, rule->name) || tramp_strings_have(required, TRAMP_ALL_RULES))
+        *TRAMP_APPEND(arena, result->findings, result->finding_count) = (tramp_finding){
+            .rule = rule->name, .place = "input",
+            .message = tramp_format(arena, "this rule is required, and the code comes without %s", rule->input)};
+}
+
+static void choose_rules(void *argument)
+{
+    const hearing *at = argument;
+    tramp_round *round = &at->stage->round;
+    const tramp_rule *rule = NULL;
+    for (size_t i = 0; (rule = tramp_rule_at(i)); i++) {
+        if (rule->fits && !rule->fits(round->isa, round->abi))
+            continue;
+        tramp_rule_use use = rule->prepare ? rule->prepare(round, &round->rule_data[round->rule_count]) : TRAMP_RULE_APPLIED;
+        if (use == TRAMP_RULE_LACKS_INPUT)
+            lack_input(at, rule);
+        if (use == TRAMP_RULE_APPLIED) {
+            round->rules[round->rule_count++] = rule;
+            tramp_strings_add(round->arena, &at->result->rules_applied, rule->name);
+        }
+    }
+}
+
+static bool is_optional(const tramp_script *script, const tramp_callee *callee)
+{
+    for (const tramp_step *step = script->steps; step < script->steps + script->step_count; step++)
+        for (size_t i = 0; i < step->call_count; i++)
+            if (step->calls[i].callee == callee && step->calls[i].optional)
+                return true;
+    return false;
+}
+
+/* A run of the code shows what it went to instead, which is probably what the user wants to bind. */
+static bool check_bound(tramp_stage *stage, const tramp_trial *trial, tramp_error *error)
+{
+    const tramp_roles *roles = &stage->mock.roles;
+    const tramp_callee *missing = NULL;
+    for (size_t i = 0; i < roles->count && !missing; i++)
+        if (roles->items[i].mentioned && roles->items[i].callee.unbound && !is_optional(&stage->script, &roles->items[i].callee))
+            missing = &roles->items[i].callee;
+    if (!missing)
+        return true;
+    tramp_trial_glance(trial);
+    const tramp_watch *watch = &stage->round.watch;
+    const char *where = watch->strayed && watch->instead_of == missing ? watch->strayed : NULL;
+    tramp_arena *arena = stage->context.arena;
+    return TRAMP_FAIL(error, stage->plan->directory.file, "%s%s has nothing bound to the role '%s': add --bind %s=%s",
+                      where ? tramp_format(arena, "%s goes to %s, and ", stage->world.stub->name, where) : "",
+                      stage->planned->name.oracle, missing->name, missing->name, where ? where : "SYMBOL");
+}
+
+/* The emitter's marks tell instructions from data. Without them the stub is decoded from its entry on. */
+static void count_coverage(const tramp_stage *stage, tramp_result *result)
+{
+    const tramp_symbol *stub = stage->world.stub;
+    const tramp_subject *subject = &stage->subject;
+    char *covered = TRAMP_NEW(stage->context.arena, char, stub->size + 1);
+    size_t line = 0;
+    for (uint64_t at = subject->line_count ? stub->start : stub->function.entry; at - stub->start < stub->size;) {
+        uint8_t bytes[TRAMP_LONGEST_INSTRUCTION];
+        while (line < subject->line_count && subject->lines[line].address < at)
+            line++;
+        if (subject->line_count && (line == subject->line_count || subject->lines[line].address != at)) {
+            at++;
+            continue;
+        }
+        bool ran = stage->round.survey.covered[at - stub->start];
+        covered[result->stub_instructions++] = ran ? '1' : '0';
+        result->covered_instructions += ran;
+        size_t size = subject->line_count ? 0 : tramp_subject_bytes(subject, at, bytes, sizeof bytes);
+        at += size ? tramp_decode(stage->round.decoder, bytes, size, at).length : 1;
+    }
+    result->covered = result->stub_instructions ? covered : NULL;
+}
+
+static void add_figures(const tramp_stage *stage, tramp_result *result)
+{
+    const cJSON *synthetic = tramp_view_section(stage->scope.view, "synthetic");
+    result->synthetic = stage->round.survey.synthetic || tramp_json_get(synthetic, "*") ||
+                        tramp_json_get(synthetic, stage->scope.view->stub);
+    result->code_size = stage->world.stub->size;
+    result->frame_size = stage->world.stack->origin - stage->round.survey.lowest_sp;
+    count_coverage(stage, result);
+}
+
+static const char *blind_spots(const tramp_judge *judge, const tramp_stage *stage, const char *engine)
+{
+    tramp_state missed = {{0}};
+    uint64_t any = 0;
+    for (size_t i = 0; i < judge->isa->state_words; i++)
+        any |= missed.word[i] = stage->script.due.word[i] & judge->blind.word[i];
+    return any ? tramp_format(stage->context.arena, "%s cannot observe %s; another --engine may", engine,
+                              tramp_set_text(stage->context.arena, judge->isa, &missed))
+               : NULL;
+}
+
+static bool hear(tramp_judge *judge, tramp_stage *stage, tramp_result *result, tramp_error *error)
+{
+    const tramp_options *options = judge->plan->options;
+    tramp_arena *arena = stage->context.arena;
+    tramp_trial trial = {&stage->round, NULL, NULL, options->rounds, options->trace, stage->planned->leads};
+    if (!tramp_attempt(&stage->context, choose_rules, &(hearing){stage, result}))
+        return false;
+    trial.stepping = open_machine(judge, TRAMP_ENGINE_STEPPING, arena, result);
+    trial.quick = trial.stepping && options->rounds > FEW_ROUNDS ? open_machine(judge, TRAMP_ENGINE_FAST, arena, result)
+                                                                 : trial.stepping;
+    if (!trial.quick)
+        return true;
+    stage->round.initial = &judge->initial;
+    stage->round.free_bits = &judge->free_bits;
+    tramp_script_confine(&stage->script, &judge->free_bits);
+    if (check_bound(stage, &trial, error)) {
+        tramp_trial_run(&trial, result);
+        add_figures(stage, result);
+        result->reason = result->reason ? result->reason : blind_spots(judge, stage, result->engine);
+    }
+    close_engines(judge, stage->round.lost);
+    return !error->failed;
+}
+
+bool tramp_judge_case(tramp_judge *judge, size_t index, tramp_arena *arena, tramp_result *result, tramp_error *error)
+{
+    const tramp_planned *planned = &judge->plan->cases[index];
+    *result = (tramp_result){.name = planned->name};
+    if (!enter_target(judge, planned->view->isa, error))
+        return false;
+    tramp_stage *stage = tramp_stage_open(arena, judge->plan, index, judge->decoder, &judge->noise, error);
+    if (!stage || (!stage->absent && !hear(judge, stage, result, error)))
+        return false;
+    result->reason = result->finding_count ? NULL : stage->absent ? stage->absent : result->reason;
+    result->status = result->finding_count ? TRAMP_FAILED : result->reason ? TRAMP_UNCHECKED : TRAMP_PASS;
+    return true;
+}

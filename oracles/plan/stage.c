@@ -1,0 +1,133 @@
+/* Making a case ready to run. */
+#include "oracles/plan/stage.h"
+
+#include <inttypes.h>
+
+static bool find_code(tramp_stage *stage)
+{
+    const tramp_plan *plan = stage->plan;
+    const tramp_provider *provider = plan->options->provider;
+    tramp_roles *roles = &stage->mock.roles;
+    *roles = tramp_roles_declared(&stage->scope);
+    if (stage->planned->stub) {
+        stage->subject = *plan->directory.subject;
+        stage->world.stub = stage->planned->stub;
+        tramp_roles_bind(&stage->scope, &plan->directory, stage->world.stub, plan->bindings,
+                         plan->options->bindings.count, roles);
+        return true;
+    }
+    const char *reason = NULL;
+    tramp_outcome outcome =
+        tramp_roles_place(&stage->scope, provider, stage->round.decoder, roles, &stage->subject, &reason);
+    stage->world.stub = stage->subject.symbols;
+    if (outcome == TRAMP_MISSING)
+        stage->absent = tramp_format(stage->context.arena, "%s does not provide %s", provider->name, stage->scope.view->stub);
+    else if (outcome != TRAMP_MADE)
+        stage->absent = tramp_format(stage->context.arena, "%s refused: %s", provider->name, reason);
+    return outcome == TRAMP_MADE;
+}
+
+static void compile(void *argument)
+{
+    tramp_stage *stage = argument;
+    tramp_abi_read(&stage->scope, &stage->script.abi);
+    if (!find_code(stage))
+        return;
+    tramp_mock_open(&stage->mock);
+    tramp_script_compile(&stage->scope, stage->planned->contract_case, &stage->script);
+    stage->round.survey.lowest_sp = stage->world.stack->origin;
+    stage->round.survey.covered = TRAMP_NEW(stage->context.arena, uint8_t, stage->world.stub->size);
+}
+
+/* A case's values follow from its id, so they do not depend on what else is run. */
+static uint64_t key_of(uint64_t seed, const char *id)
+{
+    for (; *id; id++)
+        seed = tramp_mix(seed, (unsigned char)*id);
+    return seed;
+}
+
+tramp_stage *tramp_stage_open(tramp_arena *arena, const tramp_plan *plan, size_t index, tramp_decoder *decoder,
+                              const tramp_noise *noise, tramp_error *error)
+{
+    const tramp_planned *planned = &plan->cases[index];
+    const tramp_isa *isa = planned->view->isa;
+    tramp_stage *stage = TRAMP_NEW(arena, tramp_stage, 1);
+    stage->plan = plan;
+    stage->planned = planned;
+    stage->context = (tramp_context){arena, plan->library, error, NULL};
+    stage->scope = (tramp_scope){.context = &stage->context, .view = planned->view, .bindings = planned->bindings};
+    stage->world = (tramp_world){.arena = arena, .isa = isa, .noise = noise, .subject = &stage->subject,
+                                 .key = key_of(plan->options->seed, planned->name.id)};
+    stage->mock = (tramp_mock){.scope = &stage->scope, .world = &stage->world, .contract_case = planned->contract_case};
+    tramp_round *round = &stage->round;
+    round->isa = isa;
+    round->script = &stage->script;
+    round->abi = &stage->script.abi;
+    round->mock = &stage->mock;
+    round->world = &stage->world;
+    round->decoder = decoder;
+    round->arena = arena;
+    return tramp_attempt(&stage->context, compile, stage) ? stage : NULL;
+}
+
+tramp_stage *tramp_stage_preview(tramp_arena *arena, const tramp_plan *plan, size_t index, tramp_error *error)
+{
+    const tramp_planned *planned = &plan->cases[index];
+    tramp_decoder *decoder = tramp_decoder_open(arena, planned->view->isa, error);
+    tramp_stage *stage =
+        decoder ? tramp_stage_open(arena, plan, index, decoder, TRAMP_NEW(arena, tramp_noise, 1), error) : NULL;
+    if (stage && stage->absent)
+        tramp_error_set(error, planned->name.id, "%s", stage->absent);
+    return error->failed ? NULL : stage;
+}
+
+static const char *value_text(tramp_arena *arena, const tramp_term *term)
+{
+    if (term->row)
+        return term->row->string;
+    return term->kind == TRAMP_TERM_TEXT ? term->text : tramp_format(arena, "0x%" PRIx64, term->number->value);
+}
+
+/* A stub's parameters, and the options that changed its contract. */
+static void add_settings(const tramp_stage *stage, tramp_symbol *stub)
+{
+    tramp_arena *arena = stage->context.arena;
+    const tramp_view *view = stage->scope.view;
+    tramp_setting *settings = NULL;
+    size_t count = 0;
+    for (const tramp_binding *binding = stage->scope.bindings; binding; binding = binding->next)
+        if (tramp_view_entry(view, "parameters", binding->name))
+            *TRAMP_APPEND(arena, settings, count) = (tramp_setting){binding->name, value_text(arena, &binding->term)};
+    for (size_t i = 0; i < stage->plan->options->settings.count; i++)
+        if (!tramp_view_entry(view, "parameters", stage->plan->settings[i].name))
+            *TRAMP_APPEND(arena, settings, count) = stage->plan->settings[i];
+    stub->settings = settings;
+    stub->setting_count = count;
+}
+
+bool tramp_plan_subject(const tramp_plan *plan, size_t index, tramp_arena *arena, tramp_subject *subject,
+                        tramp_error *error)
+{
+    const tramp_stage *stage = tramp_stage_preview(arena, plan, index, error);
+    if (!stage)
+        return false;
+    tramp_symbol *symbols = NULL;
+    size_t count = 0;
+    *TRAMP_APPEND(arena, symbols, count) = *stage->world.stub;
+    add_settings(stage, symbols);
+    for (size_t i = 0; i < stage->subject.symbol_count; i++)
+        if (&stage->subject.symbols[i] != stage->world.stub)
+            *TRAMP_APPEND(arena, symbols, count) = stage->subject.symbols[i];
+    for (const tramp_role *role = stage->mock.roles.items; role < stage->mock.roles.items + stage->mock.roles.count; role++)
+        *TRAMP_APPEND(arena, symbols, count) =
+            (tramp_symbol){.name = role->callee.name,
+                           .kind = role->kind == TRAMP_ROLE_VARIABLE ? TRAMP_SYMBOL_DATA : TRAMP_SYMBOL_FUNCTION,
+                           .start = role->callee.function.entry,
+                           .function = role->callee.function,
+                           .local_entry = role->callee.local_entry};
+    *subject = stage->subject;
+    subject->symbols = symbols;
+    subject->symbol_count = count;
+    return true;
+}

@@ -1,0 +1,106 @@
+/* Callees and signals that use every right that the ABI gives them. */
+#include "oracles/run/round.h"
+
+#include "base/bytes.h"
+#include "oracles/rules/rule.h"
+
+#include <inttypes.h>
+
+/* How far below its caller a mock writes in a round that is not watched. A watched one takes all that is mapped. */
+enum { QUICK_DEPTH = 256 };
+/* A word with fewer bits to destroy holds flags. */
+enum { FEW_BITS = 24 };
+
+/* Only the stack is touched, and only what is there, not what should be. */
+static void scribble(tramp_round *round, uint64_t from, uint64_t to)
+{
+    const tramp_region *stack = round->world->stack;
+    uint64_t key = tramp_round_draw(round);
+    if (to - stack->address > stack->size + TRAMP_PAGE_SIZE)
+        return;
+    from = from > stack->address ? from : stack->address;
+    to = to < stack->address + stack->size ? to : stack->address + stack->size;
+    if (from < to)
+        tramp_noise_fill(round->world->noise, key, stack->live + (from - stack->address), to - from);
+}
+
+static void spill_windows(tramp_round *round)
+{
+    uint64_t address = 0;
+    if (!round->engine->operations->spill_windows || round->engine->operations->spill_windows(round->engine, &address))
+        return;
+    round->again = tramp_world_supply(round->world, address);
+    round->over = true;
+    if (!round->again)
+        tramp_blame_last(round, tramp_report(round, "stack-bounds", "sp",
+                                             "a register window cannot be saved: its frame is at 0x%" PRIx64, address));
+}
+
+/* A linker's call stub saves the TOC in the caller's frame, which only a stub that keeps its TOC there can bear. */
+static void use_toc_slot(tramp_round *round)
+{
+    const tramp_isa *isa = round->isa;
+    const tramp_region *stack = round->world->stack;
+    uint64_t offset = tramp_round_sp(round) + round->abi->toc_slot - stack->address;
+    uint16_t toc = round->abi->toc_register.word;
+    if (offset > stack->size - isa->word_size)
+        return;
+    uint64_t held = tramp_load(stack->live + offset, isa->word_size, isa->big_endian);
+    if (held != round->entry.word[toc] && held != round->world->stub->function.toc)
+        tramp_store(stack->live + offset, isa->word_size, isa->big_endian, round->now.word[toc]);
+}
+
+static void destroy_registers(tramp_round *round, const tramp_call *call, const tramp_callee *callee)
+{
+    uint16_t toc = round->abi->toc_register.word;
+    uint64_t callers_toc = round->now.word[toc];
+    bool shares_toc = round->abi->linkage != TRAMP_LINKAGE_PLAIN && call->direct &&
+                      (!callee->function.toc || callee->function.toc == callers_toc);
+    tramp_noise_blend(round->world->noise, tramp_round_draw(round), round->now.word, call->destroys->word,
+                      round->isa->state_words);
+    for (size_t i = 0; round->pass.contrary && i < round->isa->state_words; i++) {
+        uint64_t mask = call->destroys->word[i];
+        if (__builtin_popcountll(mask) < FEW_BITS)
+            round->now.word[i] = (round->now.word[i] & ~mask) | (~round->entry.word[i] & mask);
+    }
+    if (shares_toc)
+        round->now.word[toc] = callers_toc;
+}
+
+void tramp_act_as_callee(tramp_round *round, tramp_call *call, const tramp_callee *callee)
+{
+    const tramp_abi *abi = round->abi;
+    round->load_failed = false;
+    uint64_t return_address = tramp_evaluate(round, abi->return_address);
+    uint64_t sp = tramp_round_sp(round);
+    if (round->pass.watched)
+        call->direct = !round->watch.branch.instruction.indirect;
+    if (round->pass.spills)
+        spill_windows(round);
+    if (round->over)
+        return;
+    if (abi->linkage != TRAMP_LINKAGE_PLAIN)
+        use_toc_slot(round);
+    for (size_t i = 0; i < abi->callee_area_count; i++)
+        scribble(round, sp + abi->callee_areas[i].offset, sp + abi->callee_areas[i].offset + abi->callee_areas[i].size);
+    scribble(round, round->pass.watched ? 0 : sp - abi->red_zone - QUICK_DEPTH, sp);
+
+    destroy_registers(round, call, callee);
+    round->now.word[round->isa->pc] = return_address;
+    round->now.word[round->isa->sp] += abi->pushed_by_call;
+    tramp_claims_set(round, &call->effects.variants[round->pass.variant % call->effects.count]);
+    if (round->load_failed)
+        tramp_report_unreadable(round, "call", callee->name);
+}
+
+/* What lies below was noise already, and a store there is a finding, so only stack that has just died needs more. */
+void tramp_act_as_signal(tramp_round *round)
+{
+    uint64_t sp = tramp_round_sp(round);
+    bool died = sp > round->watch.previous_sp;
+    if (died)
+        scribble(round, round->watch.previous_sp - round->abi->red_zone, sp - round->abi->red_zone);
+    spill_windows(round);
+    if (!round->over && (died || round->isa->has_windows))
+        tramp_watch_absorb(round, NULL);
+}
