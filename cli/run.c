@@ -5,6 +5,7 @@
 static tramp_exit run(tramp_arena *arena, tramp_arguments *arguments, tramp_error *error)
 {
     arguments->options.provider = &tramp_builtin_provider;
+    tramp_strings_add(arena, &arguments->options.required, TRAMP_ALL_RULES);
     return tramp_judge_all(arena, arguments, 0, error);
 }
 

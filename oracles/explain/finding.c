@@ -98,7 +98,8 @@ void tramp_blame_last(tramp_round *round, tramp_finding *finding)
 void tramp_blame_branch(tramp_round *round, tramp_finding *finding)
 {
     const tramp_watch *watch = &round->watch;
-    bool in_its_slot = watch->branch.instruction.delayed && watch->last.pc == watch->branch.pc + watch->branch.instruction.length;
+    bool in_its_slot =
+        watch->branch.instruction.delayed && watch->last.pc == watch->branch.pc + watch->branch.instruction.length;
     tramp_blame(round, finding, in_its_slot ? watch->branch.pc : watch->last.pc);
 }
 

@@ -13,7 +13,7 @@ typedef enum tramp_event_kind {
 
 typedef struct tramp_event {
     tramp_event_kind kind;
-    uint64_t pc;        /* the instruction, the call to the helper, or the last instruction before the signal */
+    uint64_t pc; /* the instruction, the call to the helper, or the last instruction before the signal */
     const char *helper;
     size_t first_change;
 } tramp_event;

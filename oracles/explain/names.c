@@ -37,12 +37,14 @@ const char *tramp_address_text(tramp_round *round, uint64_t address)
     const tramp_callee *callee = tramp_mock_callee_at(round->mock, address);
     if (callee)
         return callee->name;
-    const tramp_symbol *symbol = address - stub->start < stub->size ? stub : tramp_subject_symbol_at(round->world->subject, address);
+    const tramp_symbol *symbol =
+        address - stub->start < stub->size ? stub : tramp_subject_symbol_at(round->world->subject, address);
     if (symbol && symbol->start == stub->start)
         return tramp_format(round->arena, "+0x%" PRIx64, address - stub->start);
     if (symbol)
-        return address == symbol->start ? symbol->name
-                                        : tramp_format(round->arena, "%s+0x%" PRIx64, symbol->name, address - symbol->start);
+        return address == symbol->start
+                   ? symbol->name
+                   : tramp_format(round->arena, "%s+0x%" PRIx64, symbol->name, address - symbol->start);
     for (size_t i = 0; i < round->mock->callee_count; i++) {
         callee = round->mock->callees[i];
         if (address - callee->function.entry + NEAR_A_MOCK < 2 * (uint64_t)NEAR_A_MOCK)

@@ -42,7 +42,8 @@ static const char *source_text(tramp_round *round, const tramp_change *change)
     case TRAMP_EVENT_HELPER:
         return tramp_format(round->arena, "what %s left %s %s", event->helper, change->in_memory ? "at" : "in", place);
     case TRAMP_EVENT_SIGNAL:
-        return tramp_format(round->arena, "what a signal after %s left at %s", tramp_address_text(round, event->pc), place);
+        return tramp_format(round->arena, "what a signal after %s left at %s", tramp_address_text(round, event->pc),
+                            place);
     default:
         return NULL;
     }
@@ -65,7 +66,8 @@ static const char *origin_of(tramp_round *round, uint64_t value, uint64_t slack)
     }
     uint64_t address = 0;
     if (in_first_stack(round, value, &address))
-        return tramp_format(round->arena, "what lay at %s before anything was stored there", tramp_address_text(round, address));
+        return tramp_format(round->arena, "what lay at %s before anything was stored there",
+                            tramp_address_text(round, address));
     return NULL;
 }
 
@@ -83,7 +85,9 @@ static const char *writer_text(tramp_round *round, const tramp_event *event)
     const char *where = tramp_address_text(round, event->pc);
     if (event->kind == TRAMP_EVENT_HELPER)
         return tramp_format(round->arena, "not restored after the call at %s", where);
-    return tramp_format(round->arena, event->kind == TRAMP_EVENT_SIGNAL ? "overwritten by a signal after %s" : "last written at %s", where);
+    return tramp_format(round->arena,
+                        event->kind == TRAMP_EVENT_SIGNAL ? "overwritten by a signal after %s" : "last written at %s",
+                        where);
 }
 
 void tramp_explain(tramp_round *round, tramp_finding *finding, const tramp_difference *difference)
@@ -92,15 +96,15 @@ void tramp_explain(tramp_round *round, tramp_finding *finding, const tramp_diffe
         return;
     const tramp_history *history = round->history;
     const tramp_change *change =
-        difference->in_memory
-            ? tramp_history_store(history, history->change_count, difference->where, difference->size)
-            : tramp_history_register(history, history->change_count, difference->where, difference->mask << difference->shift);
+        difference->in_memory ? tramp_history_store(history, history->change_count, difference->where, difference->size)
+                              : tramp_history_register(history, history->change_count, difference->where,
+                                                       difference->mask << difference->shift);
     const tramp_event *event = change ? &history->events[change->event] : NULL;
     const char *origin = origin_of(round, difference->actual, 0);
     int digits = (67 - __builtin_clzll(difference->mask)) / 4;
     const char *meaning = difference->meaning;
-    tramp_add_detail(round, finding, "expected 0x%0*" PRIx64 "%s%s%s", digits, difference->expected, meaning ? "  (" : "",
-                     meaning ? meaning : "", meaning ? ")" : "");
+    tramp_add_detail(round, finding, "expected 0x%0*" PRIx64 "%s%s%s", digits, difference->expected,
+                     meaning ? "  (" : "", meaning ? meaning : "", meaning ? ")" : "");
     tramp_add_detail(round, finding, "actual   0x%0*" PRIx64 "  (%s%s%s)", digits, difference->actual,
                      writer_text(round, event), origin ? "; it is " : "", origin ? origin : "");
     if (event && event->kind != TRAMP_EVENT_ENTRY)

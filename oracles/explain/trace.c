@@ -11,14 +11,16 @@ static const char *changes_text(tramp_round *round, size_t event)
 {
     const tramp_history *history = round->history;
     tramp_strings parts = {0};
-    for (size_t i = history->events[event].first_change; i < history->change_count && history->changes[i].event == event; i++) {
+    for (size_t i = history->events[event].first_change;
+         i < history->change_count && history->changes[i].event == event; i++) {
         const tramp_change *change = &history->changes[i];
         if (parts.count == MOST_SHOWN) {
             tramp_strings_add(round->arena, &parts, "...");
             break;
         }
-        const char *place = change->in_memory ? tramp_format(round->arena, "[%s]", tramp_address_text(round, change->where))
-                                              : tramp_word_text(round, change->where, change->before ^ change->after);
+        const char *place = change->in_memory
+                                ? tramp_format(round->arena, "[%s]", tramp_address_text(round, change->where))
+                                : tramp_word_text(round, change->where, change->before ^ change->after);
         tramp_strings_add(round->arena, &parts, tramp_format(round->arena, "%s=0x%" PRIx64, place, change->after));
     }
     return tramp_strings_join(round->arena, &parts, " ");
@@ -38,7 +40,8 @@ tramp_strings tramp_trace(tramp_round *round)
         } else if (event->kind == TRAMP_EVENT_INSTRUCTION) {
             const char *changes = changes_text(round, i);
             line = tramp_format(round->arena, "%-8s %-*s%s", tramp_address_text(round, event->pc), *changes ? 40 : 0,
-                                tramp_instruction_text(round, event->pc), *changes ? tramp_format(round->arena, " %s", changes) : "");
+                                tramp_instruction_text(round, event->pc),
+                                *changes ? tramp_format(round->arena, " %s", changes) : "");
         }
         if (line)
             tramp_strings_add(round->arena, &lines, line);
@@ -67,13 +70,13 @@ void tramp_draw_frame(tramp_round *round, tramp_result *result)
     uint64_t word = round->isa->word_size;
     const tramp_change **first = TRAMP_NEW(round->arena, const tramp_change *, stack->size / word);
     for (size_t i = history->change_count; i-- > 0;) {
- const tramp_change *change = &history->changes[i];
+        const tramp_change *change = &history->changes[i];
         if (change->in_memory && change->where - stack->address < stack->size &&
             history->events[change->event].kind == TRAMP_EVENT_INSTRUCTION)
             first[(change->where - stack->address) / word] = change;
-}
+    }
     for (size_t i = stack->size / word; i-- > 0 && result->frame_count < MOST_SLOTS;)
         if (first[i])
-            *TRAMP_APPEND(round->arena, result->frame, result->frame_count) =
-                (tramp_frame_slot){(int64_t)(first[i]->where - stack->origin), word, contents_text(round, first[i]->after)};
+            *TRAMP_APPEND(round->arena, result->frame, result->frame_count) = (tramp_frame_slot){
+                (int64_t)(first[i]->where - stack->origin), word, contents_text(round, first[i]->after)};
 }

@@ -59,8 +59,8 @@ static bool bind_symbol(tramp_scope *scope, const tramp_directory *directory, tr
         if (symbol->kind == TRAMP_SYMBOL_IMPORT)
             continue;
         bool data = symbol->kind == TRAMP_SYMBOL_DATA;
-        add_place(scope->context->arena, role, data ? (tramp_function){symbol->start, symbol->start, 0} : symbol->function,
-                  symbol->local_entry);
+        add_place(scope->context->arena, role,
+                  data ? (tramp_function){symbol->start, symbol->start, 0} : symbol->function, symbol->local_entry);
         found = true;
     }
     return found;

@@ -26,7 +26,8 @@ static tramp_term build_bytes(tramp_mock *mock, const tramp_block *block)
 {
     tramp_scope *scope = mock->scope;
     const char *text = tramp_format(mock->world->arena, "new(%s)", block->argument);
-    tramp_region *region = tramp_mock_object(mock, block->name, tramp_term_parse(scope, text, block->entry, false).size);
+    tramp_region *region =
+        tramp_mock_object(mock, block->name, tramp_term_parse(scope, text, block->entry, false).size);
     region->refreshed = true;
     return tramp_number_term(scope, region->origin);
 }
@@ -43,8 +44,8 @@ static tramp_term build_lmf_list(tramp_mock *mock, const tramp_block *block)
     tramp_world_plant_word(world, head->origin, top->origin);
 
     tramp_term thread = {.kind = TRAMP_TERM_GROUP};
-    tramp_bind(world->arena, &thread.members, "head", tramp_number_term(mock->scope, head->origin), NULL);
-    tramp_bind(world->arena, &thread.members, "top", tramp_number_term(mock->scope, top->origin), NULL);
+    tramp_binding_add(world->arena, &thread.members, "head", tramp_number_term(mock->scope, head->origin), NULL);
+    tramp_binding_add(world->arena, &thread.members, "top", tramp_number_term(mock->scope, top->origin), NULL);
     return thread;
 }
 
@@ -52,11 +53,8 @@ static const struct block_kind {
     const char *name;
     tramp_term (*build)(tramp_mock *mock, const tramp_block *block);
 } kinds[] = {
-    {"fresh", build_fresh},
-    {"struct", build_struct},
-    {"bytes", build_bytes},
-    {"lmf-list", build_lmf_list},
-    {"rgctx-chain", tramp_rgctx_chain},
+    {"fresh", build_fresh},       {"struct", build_struct},           {"bytes", build_bytes},
+    {"lmf-list", build_lmf_list}, {"rgctx-chain", tramp_rgctx_chain},
 };
 
 tramp_term tramp_block_build(tramp_mock *mock, const cJSON *entry)

@@ -47,7 +47,7 @@ const cJSON *tramp_distance_table(tramp_scope *scope, bool with_short_branches)
         if (with_short_branches || !cJSON_IsTrue(tramp_json_get(branch, "short")))
             add_branch_rows(scope, table, branch);
     const cJSON *far = tramp_view_entry(scope->view, "tables", "far-places");
-    return far ? tramp_merge(arena, table, far) : table;
+    return far ? tramp_overlay(arena, table, far) : table;
 }
 
 static void put(const placer *at, size_t index, uint64_t entry)
@@ -116,7 +116,11 @@ static void place_at_distance(const placer *at, size_t index, const cJSON *row)
 tramp_outcome tramp_roles_place(tramp_scope *scope, const tramp_provider *provider, tramp_decoder *decoder,
                                 tramp_roles *roles, tramp_subject *subject, const char **reason)
 {
-    placer at = {scope, provider, decoder, roles, tramp_named_constant(scope, "code_base"),
+    placer at = {scope,
+                 provider,
+                 decoder,
+                 roles,
+                 tramp_named_constant(scope, "code_base"),
                  tramp_named_constant(scope, "data_base")};
     const tramp_binding *distance = tramp_binding_find(scope->bindings, "distance");
     for (size_t i = 0; i < roles->count; i++)

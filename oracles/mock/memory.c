@@ -51,8 +51,8 @@ static bool load_region(tramp_world *world, tramp_region *region)
     }
     region->live = machine->engine->operations->map(machine->engine, region->address, region->size, region->access);
     if (!region->live) {
-        world->trouble = tramp_format(world->arena, "%s cannot map memory at 0x%" PRIx64 " on %s", machine->engine->name,
-                                      region->address, world->isa->name);
+        world->trouble = tramp_format(world->arena, "%s cannot map memory at 0x%" PRIx64 " on %s",
+                                      machine->engine->name, region->address, world->isa->name);
         return false;
     }
     machine->mappings[machine->mapping_count++] =
@@ -67,7 +67,8 @@ bool tramp_world_load(tramp_world *world, tramp_machine *machine)
 {
     tramp_world_rewind(world);
     if (world->region_count > TRAMP_MOST_REGIONS) {
-        world->trouble = tramp_format(world->arena, "the code touches more than %d pieces of memory", TRAMP_MOST_REGIONS);
+        world->trouble =
+            tramp_format(world->arena, "the code touches more than %d pieces of memory", TRAMP_MOST_REGIONS);
         return false;
     }
     world->machine = machine;

@@ -6,7 +6,7 @@
 enum {
     STACK_ROOM = 16 << 20, /* kept free for the stack to grow into */
     CALLERS_STACK = 2048,
-    OBJECT_OFFSET = 1024,  /* noise lies on both sides of an object */
+    OBJECT_OFFSET = 1024,     /* noise lies on both sides of an object */
     RESERVED_DATA = 0x200000, /* the descriptors and variables of a provider's roles come first */
     CODE_SPACING = 64,
     SMALL_SUBJECT = 32 * TRAMP_PAGE_SIZE
@@ -41,7 +41,8 @@ static void plant_callee(tramp_mock *mock, const tramp_callee *callee)
     for (; callee; callee = callee->next) {
         const tramp_function *function = &callee->function;
         if (function->entry == world->stub->function.entry)
-            tramp_refuse(mock->scope->context, NULL, "%s is bound to the stub itself, %s", callee->name, world->stub->name);
+            tramp_refuse(mock->scope->context, NULL, "%s is bound to the stub itself, %s", callee->name,
+                         world->stub->name);
         plant_trap(world, function->entry);
         if (callee->local_entry)
             plant_trap(world, callee->local_entry);
@@ -111,7 +112,7 @@ static bool find_name(tramp_scope *scope, const char *name, const cJSON *at, tra
     tramp_scope_descend(scope, at);
     *term = tramp_block_build(mock, entry);
     scope->depth--;
-    tramp_bind(mock->world->arena, &mock->names, entry->string, *term, NULL);
+    tramp_binding_add(mock->world->arena, &mock->names, entry->string, *term, NULL);
     return true;
 }
 
@@ -130,11 +131,13 @@ static void lay_subject(tramp_world *world)
     tramp_world_page(world, world->stub->function.entry, TRAMP_PAGE_READ | TRAMP_PAGE_EXECUTE);
     uint64_t total = 0;
     for (size_t i = 0; i < subject->segment_count && total <= SMALL_SUBJECT; i++)
-        total += (subject->segments[i].size < SMALL_SUBJECT ? subject->segments[i].size : SMALL_SUBJECT) + TRAMP_PAGE_SIZE;
+        total +=
+            (subject->segments[i].size < SMALL_SUBJECT ? subject->segments[i].size : SMALL_SUBJECT) + TRAMP_PAGE_SIZE;
     for (size_t i = 0; i < subject->segment_count && total <= SMALL_SUBJECT; i++) {
         const tramp_segment *segment = &subject->segments[i];
         uint64_t first = tramp_page_of(segment->address);
-        for (uint64_t done = 0; segment->size && done < segment->address - first + segment->size; done += TRAMP_PAGE_SIZE)
+        for (uint64_t done = 0; segment->size && done < segment->address - first + segment->size;
+             done += TRAMP_PAGE_SIZE)
             tramp_world_page(world, first + done, 0);
     }
 }
@@ -150,7 +153,7 @@ static void lay_roles(tramp_mock *mock, bool unbound)
             tramp_world_page(mock->world, role->callee.function.pointer, TRAMP_PAGE_READ);
         else
             plant_callee(mock, &role->callee);
-        tramp_bind(mock->world->arena, &mock->names, role->callee.name, callee_term(mock, &role->callee), NULL);
+        tramp_binding_add(mock->world->arena, &mock->names, role->callee.name, callee_term(mock, &role->callee), NULL);
     }
 }
 
@@ -167,10 +170,10 @@ static void lay_caller(tramp_mock *mock)
     tramp_term pc = tramp_mock_code(mock, "the caller", TRAMP_ROLE_CODE);
     uint64_t sp = world->stack->origin - tramp_named_constant(scope, "stack_bias");
     uint64_t link = pc.callee->function.entry - tramp_named_constant(scope, "return_offset");
-    tramp_bind(world->arena, &caller.members, "sp", tramp_number_term(scope, sp), NULL);
-    tramp_bind(world->arena, &caller.members, "pc", pc, NULL);
-    tramp_bind(world->arena, &caller.members, "link", tramp_number_term(scope, link), NULL);
-    tramp_bind(world->arena, &mock->names, "caller", caller, NULL);
+    tramp_binding_add(world->arena, &caller.members, "sp", tramp_number_term(scope, sp), NULL);
+    tramp_binding_add(world->arena, &caller.members, "pc", pc, NULL);
+    tramp_binding_add(world->arena, &caller.members, "link", tramp_number_term(scope, link), NULL);
+    tramp_binding_add(world->arena, &mock->names, "caller", caller, NULL);
 }
 
 void tramp_mock_open(tramp_mock *mock)
@@ -185,5 +188,5 @@ void tramp_mock_open(tramp_mock *mock)
 
     tramp_callee *stub = TRAMP_NEW(world->arena, tramp_callee, 1);
     *stub = (tramp_callee){.name = world->stub->name, .function = world->stub->function};
-    tramp_bind(world->arena, &mock->names, "stub", callee_term(mock, stub), NULL);
+    tramp_binding_add(world->arena, &mock->names, "stub", callee_term(mock, stub), NULL);
 }

@@ -13,8 +13,8 @@ typedef struct tramp_mock {
     const tramp_binding *names; /* those built so far */
     const tramp_callee **callees;
     size_t callee_count;
-    bool lacks_roles; /* the case mentions one that has no place */
-    uint64_t code, data;         /* the next free places for a mock and its descriptor */
+    bool lacks_roles;    /* the case mentions one that has no place */
+    uint64_t code, data; /* the next free places for a mock and its descriptor */
 } tramp_mock;
 
 /* Lays out the stack, the stub and the roles, and gives the scope its names. Blocks are built as they are mentioned. */

@@ -39,8 +39,8 @@ static void find_term(void *argument)
     if (!tramp_binding_find(scope->bindings, asked->head) && !tramp_view_entry(scope->view, "names", asked->head))
         return;
     tramp_term term = tramp_resolve(scope, asked->head, NULL, false);
-    if (asked->member && !tramp_json_get(term.row, asked->member) && !tramp_json_get(term.row_defaults, asked->member) &&
-        !(term.row && strcmp(asked->member, "name") == 0))
+    if (asked->member && !tramp_json_get(term.row, asked->member) &&
+        !tramp_json_get(term.row_defaults, asked->member) && !(term.row && strcmp(asked->member, "name") == 0))
         return;
     asked->term = asked->member ? tramp_member(scope, &term, asked->member, NULL, false) : term;
     asked->found = true;

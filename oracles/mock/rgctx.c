@@ -34,7 +34,8 @@ static chain count_through(tramp_scope *scope)
             return found;
         first_slot = next_first_slot;
     }
-    tramp_refuse(scope->context, NULL, "slot %" PRIu64 " is not in any of the %d arrays of a context", slot, DEEPEST_ARRAY);
+    tramp_refuse(scope->context, NULL, "slot %" PRIu64 " is not in any of the %d arrays of a context", slot,
+                 DEEPEST_ARRAY);
 }
 
 /* The pointers that can be null. Level 0 is a vtable's pointer to the first array, and the last one is the slot. */
@@ -44,7 +45,8 @@ const cJSON *tramp_rgctx_levels(tramp_scope *scope)
     chain shape = count_through(scope);
     cJSON *table = tramp_add_object(arena, NULL, NULL);
     for (size_t level = shape.of_method; level <= shape.array_count; level++)
-        tramp_add_number(arena, table, level == shape.array_count ? "slot" : tramp_format(arena, "array-%zu", level), level);
+        tramp_add_number(arena, table, level == shape.array_count ? "slot" : tramp_format(arena, "array-%zu", level),
+                         level);
     return table;
 }
 
@@ -75,7 +77,7 @@ tramp_term tramp_rgctx_chain(tramp_mock *mock, const tramp_block *block)
         tramp_term vtable = {.kind = TRAMP_TERM_NUMBER, .layout = tramp_layout_named(scope, "vtable", block->entry)};
         tramp_region *region = tramp_mock_object(mock, "vtable", vtable.layout->size);
         region->layout = vtable.layout;
-        vtable.number = tramp_constant(world->arena, context = region->origin);
+        vtable.number = tramp_literal(world->arena, context = region->origin);
         levels[0] = tramp_member(scope, &vtable, "rgctx", block->entry, false).number->value;
     }
     for (size_t depth = 0; depth < shape.array_count; depth++) {
@@ -88,13 +90,13 @@ tramp_term tramp_rgctx_chain(tramp_mock *mock, const tramp_block *block)
     }
 
     tramp_term term = tramp_number_term(scope, context);
-    tramp_bind(world->arena, &term.members, "slot", tramp_word_term(scope, levels[shape.array_count]), NULL);
+    tramp_binding_add(world->arena, &term.members, "slot", tramp_word_term(scope, levels[shape.array_count]), NULL);
     if (*block->argument) {
         tramp_term chosen = tramp_term_parse(scope, block->argument, block->entry, false);
         uint64_t level = tramp_term_constant(scope, &chosen, block->entry);
         if (level > shape.array_count || !levels[level])
             tramp_refuse(scope->context, block->entry, "this chain has no level %" PRIu64, level);
-        tramp_bind(world->arena, &term.members, "link", tramp_word_term(scope, levels[level]), NULL);
+        tramp_binding_add(world->arena, &term.members, "link", tramp_word_term(scope, levels[level]), NULL);
     }
     return term;
 }

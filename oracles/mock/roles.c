@@ -10,8 +10,10 @@ enum { TOC_OFFSET = 0x8000, LOCAL_ENTRY = 8 };
 
 bool tramp_role_kind_named(const char *name, tramp_role_kind *kind)
 {
-    static const char *const names[] = {[TRAMP_ROLE_FUNCTION] = "function", [TRAMP_ROLE_METHOD] = "method",
-                                        [TRAMP_ROLE_CODE] = "code", [TRAMP_ROLE_VARIABLE] = "variable"};
+    static const char *const names[] = {[TRAMP_ROLE_FUNCTION] = "function",
+                                        [TRAMP_ROLE_METHOD] = "method",
+                                        [TRAMP_ROLE_CODE] = "code",
+                                        [TRAMP_ROLE_VARIABLE] = "variable"};
     for (*kind = 0; *kind < TRAMP_COUNT(names); ++*kind)
         if (strcmp(names[*kind], name) == 0)
             return true;

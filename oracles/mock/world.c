@@ -44,8 +44,12 @@ uint64_t tramp_world_place(tramp_world *world, uint64_t size)
 static tramp_region *new_region(tramp_world *world, uint64_t address, uint64_t size, unsigned access)
 {
     tramp_region *region = TRAMP_NEW(world->arena, tramp_region, 1);
-    *region = (tramp_region){.address = address, .size = size, .access = access, .origin = address,
-                             .in_use = {address, 0}, .image = tramp_allocate(world->arena, size, 1)};
+    *region = (tramp_region){.address = address,
+                             .size = size,
+                             .access = access,
+                             .origin = address,
+                             .in_use = {address, 0},
+                             .image = tramp_allocate(world->arena, size, 1)};
     return world->recent = *TRAMP_APPEND(world->arena, world->regions, world->region_count) = region;
 }
 
@@ -100,7 +104,8 @@ tramp_region *tramp_world_page(tramp_world *world, uint64_t address, unsigned ac
         page->access |= page->name ? 0 : access;
         return page;
     }
-    page = new_region(world, tramp_page_of(address), TRAMP_PAGE_SIZE, access | subject_access(world, tramp_page_of(address)));
+    page = new_region(world, tramp_page_of(address), TRAMP_PAGE_SIZE,
+                      access | subject_access(world, tramp_page_of(address)));
     if (page->access & TRAMP_PAGE_EXECUTE) {
         memcpy(page->image, world->isa->trap, world->isa->trap_size);
         for (size_t done = world->isa->trap_size; done < page->size; done *= 2)

@@ -49,7 +49,8 @@ static void list_documents(lister *list, tramp_document_kind kind)
         tramp_catalogue_entry *entry = add_entry(list, ids.items[i], tramp_json_text(document->root, "about"));
         for (size_t j = 0; kind != TRAMP_DOCUMENT_ABI && j < list->targets.count; j++) {
             const tramp_isa *isa = tramp_isa_find(list->targets.items[j]);
-            if (kind == TRAMP_DOCUMENT_PROFILE ? applies(list, isa, document, NULL) : contract_applies(list, isa, document))
+            if (kind == TRAMP_DOCUMENT_PROFILE ? applies(list, isa, document, NULL)
+                                               : contract_applies(list, isa, document))
                 tramp_strings_add(list->context.arena, &entry->targets, isa->name);
         }
     }
@@ -61,7 +62,8 @@ static void list_rules(lister *list)
         add_entry(list, tramp_rule_at(list->count)->name, tramp_rule_at(list->count)->about);
     for (size_t i = 0; i < list->targets.count; i++) {
         const tramp_isa *isa = tramp_isa_find(list->targets.items[i]);
-        tramp_scope scope = {.context = &list->context, .view = tramp_view_open(&list->context, isa, NULL, NULL, false)};
+        tramp_scope scope = {.context = &list->context,
+                             .view = tramp_view_open(&list->context, isa, NULL, NULL, false)};
         tramp_abi abi;
         tramp_abi_read(&scope, &abi);
         for (size_t j = 0; j < list->count; j++)

@@ -49,7 +49,8 @@ static const char *expression_text(const writer *out, const tramp_expression *ex
                             expression_text(out, expression->left), expression_text(out, expression->right));
     default:
         return tramp_format(out->arena, "%s %s %s", operand_text(out, expression->left, expression->kind),
-                            tramp_operator_spelling(expression->kind), operand_text(out, expression->right, TRAMP_CONSTANT));
+                            tramp_operator_spelling(expression->kind),
+                            operand_text(out, expression->right, TRAMP_CONSTANT));
     }
 }
 
@@ -63,7 +64,8 @@ static void add_claim(const writer *out, const char *heading, const tramp_claim 
                             : expression_text(out, claim->value);
     tramp_strings_add(out->arena, out->lines,
                       tramp_format(out->arena, "%-10s %-52s # %s", heading,
-                                   tramp_format(out->arena, "%s = %s", place, value), tramp_claim_place(out->arena, claim)));
+                                   tramp_format(out->arena, "%s = %s", place, value),
+                                   tramp_claim_place(out->arena, claim)));
 }
 
 static void add_condition(const writer *out, const char *heading, const tramp_condition *condition)
@@ -89,8 +91,9 @@ static void add_step(const writer *out, const tramp_step *step)
     const tramp_isa *isa = out->round->isa;
     add_condition(out, "given", &step->given);
     for (const tramp_call *call = step->calls; call < step->calls + step->call_count; call++) {
-        add_line(out, "calls", tramp_format(out->arena, "%s%s%s", call->callee->name, call->optional ? ", or not" : "",
-                                            call->repeats ? ", any number of times" : ""));
+        add_line(out, "calls",
+                 tramp_format(out->arena, "%s%s%s", call->callee->name, call->optional ? ", or not" : "",
+                              call->repeats ? ", any number of times" : ""));
         add_condition(out, "  expects", &call->expect);
         add_line(out, "  destroys", tramp_set_text(out->arena, isa, call->destroys));
         add_condition(out, "  leaves", &call->effects);
@@ -99,9 +102,10 @@ static void add_step(const writer *out, const tramp_step *step)
         add_line(out, "while", expression_text(out, step->invariants[i].active));
         add_condition(out, "  holds", &step->invariants[i].holds);
     }
-    add_line(out, "exit", step->exit == TRAMP_EXIT_JUMPS     ? tramp_format(out->arena, "jumps to %s", step->destination)
-                          : step->exit == TRAMP_EXIT_RETURNS ? "returns"
-                                                             : "stays in the last call");
+    add_line(out, "exit",
+             step->exit == TRAMP_EXIT_JUMPS     ? tramp_format(out->arena, "jumps to %s", step->destination)
+             : step->exit == TRAMP_EXIT_RETURNS ? "returns"
+                                                : "stays in the last call");
     add_condition(out, "then", &step->then);
     add_line(out, "keeps", tramp_set_text(out->arena, isa, &step->keeps));
 }

@@ -23,7 +23,8 @@ struct tramp_judge {
 
 static void close_engines(tramp_judge *judge, bool all)
 {
-    for (tramp_machine *machine = judge->machines; machine < judge->machines + TRAMP_COUNT(judge->machines); machine++) {
+    for (tramp_machine *machine = judge->machines; machine < judge->machines + TRAMP_COUNT(judge->machines);
+         machine++) {
         if (machine->engine && (all || machine->engine->worn)) {
             machine->engine->operations->close(machine->engine);
             machine->engine = NULL;
@@ -106,7 +107,8 @@ static void lack_input(const hearing *at, const tramp_rule *rule)
     tramp_strings_add(arena, &result->rules_not_applied, rule->name);
     if (tramp_strings_have(required, rule->name) || tramp_strings_have(required, TRAMP_ALL_RULES))
         *TRAMP_APPEND(arena, result->findings, result->finding_count) = (tramp_finding){
-            .rule = rule->name, .place = "input",
+            .rule = rule->name,
+            .place = "input",
             .message = tramp_format(arena, "this rule is required, and the code comes without %s", rule->input)};
 }
 
@@ -118,7 +120,8 @@ static void choose_rules(void *argument)
     for (size_t i = 0; (rule = tramp_rule_at(i)); i++) {
         if (rule->fits && !rule->fits(round->isa, round->abi))
             continue;
-        tramp_rule_use use = rule->prepare ? rule->prepare(round, &round->rule_data[round->rule_count]) : TRAMP_RULE_APPLIED;
+        tramp_rule_use use =
+            rule->prepare ? rule->prepare(round, &round->rule_data[round->rule_count]) : TRAMP_RULE_APPLIED;
         if (use == TRAMP_RULE_LACKS_INPUT)
             lack_input(at, rule);
         if (use == TRAMP_RULE_APPLIED) {
@@ -143,7 +146,8 @@ static bool check_bound(tramp_stage *stage, const tramp_trial *trial, tramp_erro
     const tramp_roles *roles = &stage->mock.roles;
     const tramp_callee *missing = NULL;
     for (size_t i = 0; i < roles->count && !missing; i++)
-        if (roles->items[i].mentioned && roles->items[i].callee.unbound && !is_optional(&stage->script, &roles->items[i].callee))
+        if (roles->items[i].mentioned && roles->items[i].callee.unbound &&
+            !is_optional(&stage->script, &roles->items[i].callee))
             missing = &roles->items[i].callee;
     if (!missing)
         return true;

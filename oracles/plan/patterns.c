@@ -59,7 +59,8 @@ static _Noreturn void refuse_pattern(const tramp_planner *planner, const char *p
             tramp_strings_add(arena, &known, plan->cases[i].name.target);
         }
     }
-    tramp_refuse_option(&planner->context, pattern, "no case's id matches this%s", tramp_suggest(arena, pattern, &known));
+    tramp_refuse_option(&planner->context, pattern, "no case's id matches this%s",
+                        tramp_suggest(arena, pattern, &known));
 }
 
 void tramp_plan_narrow(tramp_planner *planner)

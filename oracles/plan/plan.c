@@ -133,7 +133,8 @@ static void add_view(tramp_planner *planner, const tramp_isa *isa, const tramp_d
         tramp_plan_add(planner, view, NULL, false);
 }
 
-/* A contract for no runtime runs once. It takes a profile only when both were asked for, or the profile is as general. */
+/* A contract for no runtime runs once. It takes a profile only when both were asked for, or the profile is as general.
+ */
 static void add_target(tramp_planner *planner, const tramp_isa *isa, const documents *profiles,
                        const documents *contracts)
 {
@@ -176,7 +177,8 @@ static tramp_setting *split(const tramp_context *context, const tramp_strings *l
         const char *sign = strchr(list->items[i], '=');
         if (!sign || sign == list->items[i])
             tramp_refuse_option(context, option, "'%s' is not %s", list->items[i], form);
-        pairs[i] = (tramp_setting){tramp_copy(context->arena, list->items[i], (size_t)(sign - list->items[i])), sign + 1};
+        pairs[i] =
+            (tramp_setting){tramp_copy(context->arena, list->items[i], (size_t)(sign - list->items[i])), sign + 1};
     }
     return pairs;
 }
@@ -245,7 +247,8 @@ static void make_plan(void *argument)
     else
         add_sweeps(planner);
     if (plan->count == 0)
-        tramp_refuse_option(context, NULL, "nothing is selected: no such contract has a case on that target and profile");
+        tramp_refuse_option(context, NULL,
+                            "nothing is selected: no such contract has a case on that target and profile");
     check_all_used(planner);
     tramp_plan_narrow(planner);
     list_judged(context->arena, plan);

@@ -21,7 +21,8 @@ static bool find_code(tramp_stage *stage)
         tramp_roles_place(&stage->scope, provider, stage->round.decoder, roles, &stage->subject, &reason);
     stage->world.stub = stage->subject.symbols;
     if (outcome == TRAMP_MISSING)
-        stage->absent = tramp_format(stage->context.arena, "%s does not provide %s", provider->name, stage->scope.view->stub);
+        stage->absent =
+            tramp_format(stage->context.arena, "%s does not provide %s", provider->name, stage->scope.view->stub);
     else if (outcome != TRAMP_MADE)
         stage->absent = tramp_format(stage->context.arena, "%s refused: %s", provider->name, reason);
     return outcome == TRAMP_MADE;
@@ -57,7 +58,10 @@ tramp_stage *tramp_stage_open(tramp_arena *arena, const tramp_plan *plan, size_t
     stage->planned = planned;
     stage->context = (tramp_context){arena, plan->library, error, NULL};
     stage->scope = (tramp_scope){.context = &stage->context, .view = planned->view, .bindings = planned->bindings};
-    stage->world = (tramp_world){.arena = arena, .isa = isa, .noise = noise, .subject = &stage->subject,
+    stage->world = (tramp_world){.arena = arena,
+                                 .isa = isa,
+                                 .noise = noise,
+                                 .subject = &stage->subject,
                                  .key = key_of(plan->options->seed, planned->name.id)};
     stage->mock = (tramp_mock){.scope = &stage->scope, .world = &stage->world, .contract_case = planned->contract_case};
     tramp_round *round = &stage->round;
@@ -119,7 +123,8 @@ bool tramp_plan_subject(const tramp_plan *plan, size_t index, tramp_arena *arena
     for (size_t i = 0; i < stage->subject.symbol_count; i++)
         if (&stage->subject.symbols[i] != stage->world.stub)
             *TRAMP_APPEND(arena, symbols, count) = stage->subject.symbols[i];
-    for (const tramp_role *role = stage->mock.roles.items; role < stage->mock.roles.items + stage->mock.roles.count; role++)
+    for (const tramp_role *role = stage->mock.roles.items; role < stage->mock.roles.items + stage->mock.roles.count;
+         role++)
         *TRAMP_APPEND(arena, symbols, count) =
             (tramp_symbol){.name = role->callee.name,
                            .kind = role->kind == TRAMP_ROLE_VARIABLE ? TRAMP_SYMBOL_DATA : TRAMP_SYMBOL_FUNCTION,

@@ -51,7 +51,8 @@ static const tramp_document *choose_profile(const chooser *at)
 {
     const tramp_strings *given = &at->options->profiles;
     if (given->count > 1)
-        tramp_refuse_option(at->context, "--profile", "a file was made for one profile, and %zu were given", given->count);
+        tramp_refuse_option(at->context, "--profile", "a file was made for one profile, and %zu were given",
+                            given->count);
     const char *name = given->count ? given->items[0] : at->options->subject->profile;
     return name ? tramp_document_open(at->context, TRAMP_DOCUMENT_PROFILE, name, NULL, NULL) : NULL;
 }
@@ -175,7 +176,8 @@ static void choose_symbol(chooser *at, const char *wanted)
 
 static bool is_for(chooser *at, const identity *stub, const tramp_view *view)
 {
-    return stub->oracle && strcmp(view_for(at, stub->oracle, tramp_json_get(stub->entry, "oracle"))->stub, view->stub) == 0;
+    return stub->oracle &&
+           strcmp(view_for(at, stub->oracle, tramp_json_get(stub->entry, "oracle"))->stub, view->stub) == 0;
 }
 
 static void add_stub(chooser *at, const identity *stub, tramp_view *view, bool among_others)

@@ -16,7 +16,8 @@ static void check_size(tramp_round *round, const tramp_symbol *stub, uint64_t re
 {
     if (reserved && stub->size > reserved)
         tramp_report(round, "code-size", stub == round->world->stub ? "size" : stub->name,
-                     "%s takes %" PRIu64 " bytes, and only %" PRIu64 " were reserved", stub->name, stub->size, reserved);
+                     "%s takes %" PRIu64 " bytes, and only %" PRIu64 " were reserved", stub->name, stub->size,
+                     reserved);
 }
 
 static void enter(tramp_round *round, void *data)
@@ -37,7 +38,8 @@ static void before(tramp_round *round, void *data, const tramp_sighting *next)
     for (const tramp_symbol *stub = subject->symbols; stub < subject->symbols + subject->symbol_count; stub++)
         if (next->pc >= stub->start && next->pc + next->instruction.length <= stub->start + stub->size)
             return;
-    tramp_blame(round, tramp_report(round, "code-size", "range", "this instruction is outside the range that was reported"),
+    tramp_blame(round,
+                tramp_report(round, "code-size", "range", "this instruction is outside the range that was reported"),
                 next->pc);
 }
 

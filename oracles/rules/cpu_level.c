@@ -14,8 +14,10 @@ static void before(tramp_round *round, void *data, const tramp_sighting *next)
     size_t level = next->instruction.level;
     if (level <= round->abi->cpu_level)
         return;
-    tramp_blame(round, tramp_report(round, "cpu-level", isa->levels[level], "this instruction needs %s, and the code is for %s",
-                                    isa->levels[level], isa->levels[round->abi->cpu_level]),
+    tramp_blame(round,
+                tramp_report(round, "cpu-level", isa->levels[level],
+                             "this instruction needs %s, and the code is for %s", isa->levels[level],
+                             isa->levels[round->abi->cpu_level]),
                 next->pc);
     round->over = level >= isa->level_count - isa->foreign_levels;
 }

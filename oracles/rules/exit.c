@@ -63,7 +63,8 @@ static void report_arrival(tramp_round *round, uint64_t pc)
         bool helper = false;
         for (size_t i = 0; i < round->step->call_count; i++)
             helper |= round->step->calls[i].callee->name == reached->name;
-        helper |= round->pass.watched && round->watch.branch.instruction.flow == TRAMP_FLOW_CALL && reached->has_linkage;
+        helper |=
+            round->pass.watched && round->watch.branch.instruction.flow == TRAMP_FLOW_CALL && reached->has_linkage;
         finding = tramp_report(round, helper ? "call" : "exit", "destination", "it %s %s; it should %s",
                                helper ? "called" : "went to", reached->name, wanted(round));
     } else {
@@ -95,7 +96,8 @@ void tramp_report_stop(tramp_round *round, const tramp_stop *stop)
         finding = tramp_report(round, "exit", "exception", "it raised an exception: %s", stop->reason);
         break;
     case TRAMP_STOP_LIMIT:
-        tramp_blame_branch(round, tramp_report(round, "exit", "loop", "it never left: still running after %" PRIu64 " instructions",
+        tramp_blame_branch(round, tramp_report(round, "exit", "loop",
+                                               "it never left: still running after %" PRIu64 " instructions",
                                                round->abi->instruction_limit));
         return;
     default:

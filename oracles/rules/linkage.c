@@ -12,7 +12,9 @@ static void expect(tramp_round *round, const tramp_register *reg, uint64_t value
 {
     if (round->now.word[reg->word] == value)
         return;
-    tramp_difference difference = {.where = reg->word, .mask = UINT64_MAX, .expected = value,
+    tramp_difference difference = {.where = reg->word,
+                                   .mask = UINT64_MAX,
+                                   .expected = value,
                                    .actual = round->now.word[reg->word],
                                    .meaning = tramp_format(round->arena, "the %s of %s", what, callee->name)};
     tramp_explain(round,

@@ -1,4 +1,5 @@
-/* The `lmf` rule at each instruction: the contract's invariants. At calls and the exit, protocols name it as their rule. */
+/* The `lmf` rule at each instruction: the contract's invariants. At calls and the exit, protocols name it as their
+ * rule. */
 #include "oracles/rules/rule.h"
 
 enum { MOST_NAMED = 6 };
@@ -27,9 +28,11 @@ static void report(tramp_round *round, const tramp_claims *claims, const char *m
     for (size_t i = 0; i < claims->count && wrong.count <= MOST_NAMED; i++)
         if (!tramp_claim_holds(round, &claims->items[i]))
             tramp_strings_add(round->arena, &wrong,
-                              wrong.count == MOST_NAMED ? "and more" : tramp_claim_place(round->arena, &claims->items[i]));
+                              wrong.count == MOST_NAMED ? "and more"
+                                                        : tramp_claim_place(round->arena, &claims->items[i]));
     tramp_finding *finding = tramp_report(round, "lmf", message, "%s", message);
-    tramp_add_detail(round, finding, "not right after this instruction: %s", tramp_strings_join(round->arena, &wrong, ", "));
+    tramp_add_detail(round, finding, "not right after this instruction: %s",
+                     tramp_strings_join(round->arena, &wrong, ", "));
     tramp_blame_last(round, finding);
 }
 

@@ -10,12 +10,16 @@ static void report_word(tramp_round *round, const tramp_region *region, uint64_t
     const tramp_isa *isa = round->isa;
     uint64_t address = region->address + offset;
     const char *place = tramp_address_text(round, address);
-    tramp_difference difference = {.in_memory = true, .where = address, .size = isa->word_size,
-                                   .mask = tramp_low_bits(8U * isa->word_size), .meaning = "as at entry",
+    tramp_difference difference = {.in_memory = true,
+                                   .where = address,
+                                   .size = isa->word_size,
+                                   .mask = tramp_low_bits(8U * isa->word_size),
+                                   .meaning = "as at entry",
                                    .expected = tramp_load(region->image + offset, isa->word_size, isa->big_endian),
                                    .actual = tramp_load(region->live + offset, isa->word_size, isa->big_endian)};
     const char *what = region == round->world->stack ? "the caller's stack at " : region->name ? "" : "memory at ";
-    tramp_explain(round, tramp_report(round, region->rule ? region->rule : "memory", place, "%s%s was changed", what, place),
+    tramp_explain(round,
+                  tramp_report(round, region->rule ? region->rule : "memory", place, "%s%s was changed", what, place),
                   &difference);
 }
 
@@ -58,6 +62,7 @@ static void quiet(tramp_round *round, void *data)
 
 const tramp_rule tramp_rule_memory = {
     .name = "memory",
-    .about = "At the exit, memory holds what the contract says; the caller's stack and all other mock memory are as at entry.",
+    .about = "At the exit, memory holds what the contract says; the caller's stack and all other mock memory are as at "
+             "entry.",
     .quiet = quiet,
 };

@@ -35,11 +35,11 @@ typedef struct tramp_rule {
 const tramp_rule *tramp_rule_at(size_t index);
 
 /* Tells each applied rule of an event, until the round is over. The arguments may name `data`. */
-#define TRAMP_EACH_RULE(round, event, ...)                                          \
+#define TRAMP_EACH_RULE(round, event, ...)                                        \
     for (size_t rule = 0; rule < (round)->rule_count && !(round)->over; rule++) { \
-        void *data = (round)->rule_data[rule];                                      \
-        if ((round)->rules[rule]->event)                                            \
-            (round)->rules[rule]->event(__VA_ARGS__);                               \
+        void *data = (round)->rule_data[rule];                                    \
+        if ((round)->rules[rule]->event)                                          \
+            (round)->rules[rule]->event(__VA_ARGS__);                             \
     }
 
 /* Shared by the rules that compare states. */

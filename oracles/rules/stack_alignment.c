@@ -6,8 +6,9 @@
 static void report(tramp_round *round, uint64_t excess, const char *moment)
 {
     tramp_blame_register(round,
-                         tramp_report(round, "stack-alignment", "sp", "the stack is %" PRIu64 " bytes off its %" PRIu64 "-byte alignment %s",
-                                      excess, round->abi->stack_alignment, moment),
+                         tramp_report(round, "stack-alignment", "sp",
+                                      "the stack is %" PRIu64 " bytes off its %" PRIu64 "-byte alignment %s", excess,
+                                      round->abi->stack_alignment, moment),
                          round->isa->sp, round->abi->pushed_by_call != 0);
 }
 
@@ -37,7 +38,8 @@ static void before(tramp_round *round, void *data, const tramp_sighting *next)
                        round->now.word[access->index] * access->scale + (uint64_t)access->displacement;
     if (address % access->alignment)
         tramp_blame(round,
-                    tramp_report(round, "stack-alignment", "access", "this access needs %u-byte alignment, and %s is %" PRIu64 " bytes off",
+                    tramp_report(round, "stack-alignment", "access",
+                                 "this access needs %u-byte alignment, and %s is %" PRIu64 " bytes off",
                                  access->alignment, tramp_address_text(round, address), address % access->alignment),
                     next->pc);
 }

@@ -15,7 +15,8 @@ static bool named_by_contract(tramp_round *round, uint64_t address)
 {
     const tramp_condition *then = &round->step->then;
     for (size_t i = 0; i < then->count; i++)
-        for (const tramp_claim *claim = then->variants[i].items; claim < then->variants[i].items + then->variants[i].count; claim++)
+        for (const tramp_claim *claim = then->variants[i].items;
+             claim < then->variants[i].items + then->variants[i].count; claim++)
             if (claim->base && address - tramp_claim_address(round, claim) < claim->size)
                 return true;
     return false;
@@ -29,19 +30,22 @@ static void check_store(tramp_round *round, const tramp_range *store)
     if (store->address - stack->address >= stack->size)
         return;
     if (sp - stack->address <= stack->size && store->address < sp - round->abi->red_zone) {
-        tramp_finding *finding = tramp_report(round, "stack-bounds", "below sp",
-                                              "it stores %" PRIu64 " bytes below the stack pointer, where a signal handler may write",
-                                              sp - (store->address - store->address % word));
+        tramp_finding *finding =
+            tramp_report(round, "stack-bounds", "below sp",
+                         "it stores %" PRIu64 " bytes below the stack pointer, where a signal handler may write",
+                         sp - (store->address - store->address % word));
         if (round->abi->red_zone)
             tramp_add_detail(round, finding, "the red zone is %" PRIu64 " bytes", round->abi->red_zone);
         tramp_blame_last(round, finding);
         return;
     }
     for (uint64_t address = store->address; address < store->address + store->size; address++) {
-        if (address < stack->origin || given_to_callee(round, address - stack->origin) || named_by_contract(round, address))
+        if (address < stack->origin || given_to_callee(round, address - stack->origin) ||
+            named_by_contract(round, address))
             continue;
         const char *place = tramp_address_text(round, address - address % word);
-        tramp_blame_last(round, tramp_report(round, "stack-bounds", place, "it stores into the caller's frame, at %s", place));
+        tramp_blame_last(round,
+                         tramp_report(round, "stack-bounds", place, "it stores into the caller's frame, at %s", place));
         return;
     }
 }

@@ -36,16 +36,20 @@ static bool supplied(tramp_round *round)
 void tramp_report_unreadable(tramp_round *round, const char *rule, const char *who)
 {
     if (!supplied(round))
-        tramp_blame_branch(round, tramp_report(round, rule, who, "%s needs memory at 0x%" PRIx64 ", where there is none",
-                                               who, round->unreadable));
+        tramp_blame_branch(round,
+                           tramp_report(round, rule, who, "%s needs memory at 0x%" PRIx64 ", where there is none", who,
+                                        round->unreadable));
     round->over = true;
 }
 
 static void report_claim(tramp_round *round, const tramp_claim *claim, const char *rule, const char *moment)
 {
     const char *place = tramp_claim_place(round->arena, claim);
-    tramp_difference difference = {.in_memory = claim->base != NULL, .size = claim->size, .shift = claim->shift,
-                                   .mask = claim->mask, .where = claim->word};
+    tramp_difference difference = {.in_memory = claim->base != NULL,
+                                   .size = claim->size,
+                                   .shift = claim->shift,
+                                   .mask = claim->mask,
+                                   .where = claim->word};
     round->load_failed = false;
     difference.actual = tramp_claim_actual(round, claim);
     difference.where = claim->base ? tramp_claim_address(round, claim) : claim->word;
@@ -66,7 +70,12 @@ void tramp_report_claims(tramp_round *round, const tramp_claims *claims, const c
 {
     for (const tramp_claim *claim = claims->items; claim < claims->items + claims->count && !round->over; claim++)
         if (!tramp_claim_holds(round, claim))
-            report_claim(round, claim, claim->rule ? claim->rule : rule ? rule : claim->base ? "memory" : "register", moment);
+            report_claim(round, claim,
+                         claim->rule   ? claim->rule
+                         : rule        ? rule
+                         : claim->base ? "memory"
+                                       : "register",
+                         moment);
 }
 
 /* "bytes 8..15 differ", unless all of the register does. Byte 0 is the least significant. */
@@ -126,14 +135,18 @@ static void report_changed(tramp_round *round, const tramp_state *set, const cha
         while (!wrong.word[word])
             word++;
         uint64_t mask = set->word[word] >> reg->shift & tramp_low_bits(reg->bits);
-        tramp_difference difference = {.where = word, .shift = (uint8_t)reg->shift, .mask = mask,
+        tramp_difference difference = {.where = word,
+                                       .shift = (uint8_t)reg->shift,
+                                       .mask = mask,
                                        .expected = round->entry.word[word] >> reg->shift & mask,
                                        .actual = round->now.word[word] >> reg->shift & mask,
                                        .meaning = tramp_format(round->arena, "%s at entry", reg->name)};
-        const char *what = callee ? tramp_format(round->arena, "is changed at the call to %s", callee->name)
-                                  : "was not preserved";
-        tramp_explain(round, tramp_report(round, rule, reg->name, "%s%s %s%s", reg->name, duty(round->abi, reg), what,
-                                          which_bytes(round, reg, &wrong)), &difference);
+        const char *what =
+            callee ? tramp_format(round->arena, "is changed at the call to %s", callee->name) : "was not preserved";
+        tramp_explain(round,
+                      tramp_report(round, rule, reg->name, "%s%s %s%s", reg->name, duty(round->abi, reg), what,
+                                   which_bytes(round, reg, &wrong)),
+                      &difference);
     }
 }
 

@@ -3,7 +3,6 @@
 
 #include "base/bytes.h"
 
-
 static uint64_t wrap(const tramp_round *round, uint64_t address)
 {
     return address & tramp_low_bits(8U * round->isa->word_size);

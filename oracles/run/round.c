@@ -37,7 +37,8 @@ static void refresh_memory(tramp_round *round)
 
     uint64_t lowest = round->survey.lowest_sp - round->abi->red_zone - DEAD_STACK_MARGIN;
     lowest = lowest > stack->address ? lowest : stack->address;
-    tramp_noise_fill(world->noise, tramp_round_draw(round), stack->live + (lowest - stack->address), stack->origin - lowest);
+    tramp_noise_fill(world->noise, tramp_round_draw(round), stack->live + (lowest - stack->address),
+                     stack->origin - lowest);
 }
 
 static void enter(tramp_round *round)
@@ -53,8 +54,8 @@ static void enter(tramp_round *round)
     if (round->load_failed) {
         round->over = true;
         round->again = tramp_world_supply(round->world, round->unreadable);
-        round->unchecked = tramp_format(round->arena, "the given state needs memory at 0x%" PRIx64 ", where there is none",
-                                        round->unreadable);
+        round->unchecked = tramp_format(
+            round->arena, "the given state needs memory at 0x%" PRIx64 ", where there is none", round->unreadable);
         return;
     }
     memcpy(round->entry.word, round->now.word, words * sizeof(uint64_t));
@@ -121,7 +122,8 @@ static void accept_changes(tramp_round *round)
             tramp_world_accept(round->world, tramp_claim_address(round, claim), claim->size);
     }
     for (size_t i = 0; i <= round->abi->callee_area_count; i++) {
-        tramp_stack_area area = i ? round->abi->callee_areas[i - 1] : (tramp_stack_area){0, round->abi->window_save_area};
+        tramp_stack_area area =
+            i ? round->abi->callee_areas[i - 1] : (tramp_stack_area){0, round->abi->window_save_area};
         uint64_t offset = stack->origin + area.offset - stack->address;
         if (area.size && offset + area.size <= stack->size)
             memcpy(stack->image + offset, stack->live + offset, area.size);
@@ -187,7 +189,8 @@ static void run_step(tramp_round *round)
     const tramp_watcher watcher = {tramp_watch_instruction, round};
     enter(round);
     for (size_t calls = 0; !round->over; calls++) {
-        tramp_stop stop = engine->operations->run(engine, round->abi->instruction_limit, round->pass.watched ? &watcher : NULL);
+        tramp_stop stop =
+            engine->operations->run(engine, round->abi->instruction_limit, round->pass.watched ? &watcher : NULL);
         if (stop.kind == TRAMP_STOP_LOST) {
             round->unchecked = tramp_format(round->arena, "%s", stop.reason);
             round->lost = round->over = true;

@@ -34,15 +34,15 @@ typedef struct tramp_watch {
     uint64_t previous_sp;  /* before `last`, with the bias */
     tramp_range *stores;   /* the bytes that `last` changed */
     size_t store_count;
-    const char *strayed;   /* the first code outside the stub that was called or jumped to, as --bind takes it */
+    const char *strayed; /* the first code outside the stub that was called or jumped to, as --bind takes it */
     const tramp_callee *instead_of; /* and what the contract was waiting for then */
 } tramp_watch;
 
 /* What the watched rounds of a case found out, together. */
 typedef struct tramp_survey {
-    uint64_t lowest_sp; /* with the bias */
-    uint8_t *covered;   /* a byte for each of the stub's: whether an instruction began there */
-    bool synthetic;     /* a protocol was met that the real runtime never had */
+    uint64_t lowest_sp;  /* with the bias */
+    uint8_t *covered;    /* a byte for each of the stub's: whether an instruction began there */
+    bool synthetic;      /* a protocol was met that the real runtime never had */
     bool private_stores; /* the subject writes variables of its own, so every round must put them back */
 } tramp_survey;
 

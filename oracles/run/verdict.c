@@ -141,8 +141,13 @@ static void merge_findings(tramp_arena *arena, const tramp_result *all, tramp_re
 
 static tramp_pass watched_pass(size_t variant)
 {
-    return (tramp_pass){.number = variant, .variant = variant, .watched = true, .signals = true, .spills = true,
-                        .contrary = true, .thorough = true};
+    return (tramp_pass){.number = variant,
+                        .variant = variant,
+                        .watched = true,
+                        .signals = true,
+                        .spills = true,
+                        .contrary = true,
+                        .thorough = true};
 }
 
 static void show(runner *at, tramp_result *result)
@@ -171,7 +176,9 @@ void tramp_trial_run(const tramp_trial *trial, tramp_result *result)
     }
     for (uint64_t end = endless ? 0 : trial->rounds; result->rounds < end && !at.unchecked; result->rounds++) {
         uint64_t number = result->rounds;
-        try_pass(&at, (tramp_pass){.number = number, .variant = (size_t)(number / 2), .spills = number % 2,
+        try_pass(&at, (tramp_pass){.number = number,
+                                   .variant = (size_t)(number / 2),
+                                   .spills = number % 2,
                                    .thorough = trial->rounds <= THOROUGH_ROUNDS || number + 1 == end});
         if (at.failed && end - number > ROUNDS_AFTER_FAILURE)
             end = number + ROUNDS_AFTER_FAILURE;

@@ -13,7 +13,8 @@ static size_t choice(tramp_scope *scope, const char *name, const char *const *ch
             return i;
     tramp_refuse(scope->context, tramp_view_entry(scope->view, "names", name), "%s on %s must be one of %s, not '%s'",
                  name, scope->view->isa->name,
-                 tramp_strings_join(scope->context->arena, &(tramp_strings){(const char **)choices, count}, ", "), text);
+                 tramp_strings_join(scope->context->arena, &(tramp_strings){(const char **)choices, count}, ", "),
+                 text);
 }
 
 static tramp_register named_register(tramp_scope *scope, const char *name)
@@ -63,8 +64,9 @@ void tramp_abi_read(tramp_scope *scope, tramp_abi *abi)
                                            [TRAMP_LINKAGE_DESCRIPTOR] = "descriptor",
                                            [TRAMP_LINKAGE_ENTRY_REGISTER] = "entry-register"};
     const tramp_isa *isa = scope->view->isa;
-    *abi = (tramp_abi){.silent = tramp_set_named(scope, "silent"), .arguments = tramp_set_named(scope, "arguments"),
- .preserved = tramp_set_named(scope, "preserved")};
+    *abi = (tramp_abi){.silent = tramp_set_named(scope, "silent"),
+                       .arguments = tramp_set_named(scope, "arguments"),
+                       .preserved = tramp_set_named(scope, "preserved")};
     if (!abi->silent)
         tramp_refuse(scope->context, NULL, "the set 'silent' cannot be removed, only emptied");
     read_stack(scope, abi);

@@ -43,7 +43,8 @@ static void saved_pieces(const tramp_scope *scope, const tramp_term *saved, cons
         for (unsigned j = 0; 64 * j < field->saves->bits && 8 * (uint64_t)j < field->size; j++) {
             piece reg = register_piece(field->saves, j, &left);
             piece slot = {.base = saved->number, .size = (uint8_t)(field->size < 8 ? field->size : 8)};
-            slot.offset = field->offset + (isa->big_endian ? field->size - slot.size - 8 * (uint64_t)j : 8 * (uint64_t)j);
+            slot.offset =
+                field->offset + (isa->big_endian ? field->size - slot.size - 8 * (uint64_t)j : 8 * (uint64_t)j);
             slot.mask = reg.mask &= tramp_low_bits(8U * slot.size);
             slot.member = reg.member = field->name;
             left.word[reg.word] &= ~(reg.mask << reg.shift);
@@ -71,7 +72,9 @@ static pieces pieces_of(const tramp_scope *scope, const tramp_term *term, const 
         for (uint64_t done = 0; done < term->size; done += 8) {
             uint8_t size = (uint8_t)(term->size - done < 8 ? term->size - done : 8);
             *TRAMP_APPEND(arena, list.items, list.count) =
-                (piece){.base = term->number, .offset = isa->big_endian ? term->size - done - size : done, .size = size,
+                (piece){.base = term->number,
+                        .offset = isa->big_endian ? term->size - done - size : done,
+                        .size = size,
                         .mask = tramp_low_bits(8U * size)};
         }
     } else if (term->kind == TRAMP_TERM_SET) {
@@ -94,10 +97,13 @@ static pieces pieces_of(const tramp_scope *scope, const tramp_term *term, const 
 static const tramp_expression *read_piece(tramp_arena *arena, const piece *part, bool at_entry)
 {
     if (part->base)
-        return tramp_node(arena, (tramp_expression){.kind = TRAMP_LOAD, .at_entry = at_entry,
+        return tramp_node(arena, (tramp_expression){.kind = TRAMP_LOAD,
+                                                    .at_entry = at_entry,
                                                     .bits = (uint8_t)(8 * part->size),
                                                     .left = tramp_offset_by(arena, part->base, part->offset)});
-    return tramp_node(arena, (tramp_expression){.kind = TRAMP_WORD, .at_entry = at_entry, .value = part->word,
+    return tramp_node(arena, (tramp_expression){.kind = TRAMP_WORD,
+                                                .at_entry = at_entry,
+                                                .value = part->word,
                                                 .shift = part->shift,
                                                 .bits = (uint8_t)(64 - __builtin_clzll(part->mask))});
 }
@@ -105,7 +111,8 @@ static const tramp_expression *read_piece(tramp_arena *arena, const piece *part,
 static bool is_many(const tramp_term *term)
 {
     return term->kind == TRAMP_TERM_SET || term->kind == TRAMP_TERM_SAVED ||
-           (term->kind == TRAMP_TERM_REGISTER && term->reg.bits > 64) || (term->kind == TRAMP_TERM_MEMORY && term->size > 8);
+           (term->kind == TRAMP_TERM_REGISTER && term->reg.bits > 64) ||
+           (term->kind == TRAMP_TERM_MEMORY && term->size > 8);
 }
 
 /* Splits a place and a value that is as wide into matching pieces. */
@@ -117,7 +124,8 @@ static void pair_up(const tramp_scope *scope, const tramp_term *place, const tra
         saved_pieces(scope, place, at, values, places);
     } else if (same_set && place->kind == TRAMP_TERM_SET && value->kind == TRAMP_TERM_SAVED) {
         saved_pieces(scope, value, at, places, values);
-    } else if (is_many(place) && is_many(value) && (same_set ? place->layout == value->layout : !place->set && !value->set)) {
+    } else if (is_many(place) && is_many(value) &&
+               (same_set ? place->layout == value->layout : !place->set && !value->set)) {
         *places = pieces_of(scope, place, at);
         *values = pieces_of(scope, value, at);
     } else {
@@ -133,8 +141,8 @@ static void push(tramp_arena *arena, tramp_claims *claims, const tramp_claim *cl
         tramp_claim *old = &claims->items[i];
         if (!claim->base && !old->base && old->word == claim->word)
             old->mask &= ~(claim->mask << claim->shift >> old->shift);
-        else if (claim->base && old->base && !claim->member && old->offset == claim->offset && old->place != claim->place &&
-                 strcmp(old->place, claim->place) == 0)
+        else if (claim->base && old->base && !claim->member && old->offset == claim->offset &&
+                 old->place != claim->place && strcmp(old->place, claim->place) == 0)
             old->mask = 0;
     }
     *TRAMP_APPEND(arena, claims->items, claims->count) = *claim;
@@ -195,7 +203,8 @@ static void add_line(tramp_scope *scope, tramp_condition *condition, const cJSON
     if (value.kind == TRAMP_TERM_NEW) {
         labels.kind = TRAMP_CLAIM_READABLE;
         labels.span = value.size;
-        value = tramp_number_term(scope, use == TRAMP_TO_SET ? scope->mock.allocate(scope, line->string, value.size) : 0);
+        value =
+            tramp_number_term(scope, use == TRAMP_TO_SET ? scope->mock.allocate(scope, line->string, value.size) : 0);
     }
     tramp_condition_claim(scope, condition, &place, &value, &labels, line);
 }

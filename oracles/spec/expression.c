@@ -8,7 +8,7 @@ const tramp_expression *tramp_node(tramp_arena *arena, tramp_expression model)
     return node;
 }
 
-const tramp_expression *tramp_constant(tramp_arena *arena, uint64_t value)
+const tramp_expression *tramp_literal(tramp_arena *arena, uint64_t value)
 {
     return tramp_node(arena, (tramp_expression){.kind = TRAMP_CONSTANT, .value = value});
 }
@@ -17,7 +17,7 @@ const tramp_expression *tramp_combine(tramp_arena *arena, tramp_operator kind, c
                                       const tramp_expression *right)
 {
     if (left->kind == TRAMP_CONSTANT && right->kind == TRAMP_CONSTANT)
-        return tramp_constant(arena, tramp_operate(kind, left->value, right->value));
+        return tramp_literal(arena, tramp_operate(kind, left->value, right->value));
     if ((kind == TRAMP_ADD || kind == TRAMP_SUBTRACT) && right->kind == TRAMP_CONSTANT && right->value == 0)
         return left;
     return tramp_node(arena, (tramp_expression){.kind = kind, .left = left, .right = right});
@@ -25,7 +25,7 @@ const tramp_expression *tramp_combine(tramp_arena *arena, tramp_operator kind, c
 
 const tramp_expression *tramp_offset_by(tramp_arena *arena, const tramp_expression *base, uint64_t offset)
 {
-    return tramp_combine(arena, TRAMP_ADD, base, tramp_constant(arena, offset));
+    return tramp_combine(arena, TRAMP_ADD, base, tramp_literal(arena, offset));
 }
 
 uint64_t tramp_operate(tramp_operator kind, uint64_t left, uint64_t right)

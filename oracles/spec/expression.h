@@ -42,7 +42,7 @@ typedef struct tramp_expression {
     const struct tramp_expression *left, *right, *condition;
 } tramp_expression;
 
-const tramp_expression *tramp_constant(tramp_arena *arena, uint64_t value);
+const tramp_expression *tramp_literal(tramp_arena *arena, uint64_t value);
 const tramp_expression *tramp_node(tramp_arena *arena, tramp_expression model);
 /* Folds constants. */
 const tramp_expression *tramp_combine(tramp_arena *arena, tramp_operator kind, const tramp_expression *left,

@@ -80,7 +80,7 @@ static bool merges_by_member(const cJSON *base, const cJSON *overlay)
     return cJSON_IsObject(base) && cJSON_IsObject(overlay);
 }
 
-const cJSON *tramp_merge(tramp_arena *arena, const cJSON *base, const cJSON *overlay)
+const cJSON *tramp_overlay(tramp_arena *arena, const cJSON *base, const cJSON *overlay)
 {
     /* A bare value over an entry with options changes the value alone. */
     if (base && tramp_entry_value(base) != base && (cJSON_IsString(overlay) || cJSON_IsNumber(overlay))) {
@@ -99,7 +99,7 @@ const cJSON *tramp_merge(tramp_arena *arena, const cJSON *base, const cJSON *ove
         if (!change)
             append(arena, merged, old);
         else if (!cJSON_IsNull(change))
-            append(arena, merged, (has_key(overlay, "sets") ? merge_set : tramp_merge)(arena, old, change));
+            append(arena, merged, (has_key(overlay, "sets") ? merge_set : tramp_overlay)(arena, old, change));
     }
     position = 0;
     for (const cJSON *added = overlay->child; added; added = added->next)

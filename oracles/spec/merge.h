@@ -11,7 +11,7 @@
  * null removes a member. Steps merge by position, and other lists of objects by "name" or "to". Anything else is
  * replaced, but a set that names itself means the set that it replaces. `base` may be null.
  */
-const cJSON *tramp_merge(tramp_arena *arena, const cJSON *base, const cJSON *overlay);
+const cJSON *tramp_overlay(tramp_arena *arena, const cJSON *base, const cJSON *overlay);
 
 /* These add a member to `parent`, which may be null, and give it. Keys and text are not copied. */
 cJSON *tramp_add_object(tramp_arena *arena, cJSON *parent, const char *key);

@@ -22,12 +22,24 @@ static const struct binary {
     unsigned precedence;
     tramp_operator kind;
 } binaries[] = {
-    {"||", 1, TRAMP_EITHER},      {"&&", 2, TRAMP_BOTH},          {"==", 3, TRAMP_EQUAL},
-    {"!=", 3, TRAMP_NOT_EQUAL},   {"<=", 3, TRAMP_LESS_OR_EQUAL}, {">=", 3, TRAMP_GREATER_OR_EQUAL},
-    {"<<", 7, TRAMP_SHIFT_LEFT},  {">>", 7, TRAMP_SHIFT_RIGHT},   {"<", 3, TRAMP_LESS},
-    {">", 3, TRAMP_GREATER},      {"|", 4, TRAMP_OR},             {"^", 5, TRAMP_XOR},
-    {"&", 6, TRAMP_AND},          {"+", 8, TRAMP_ADD},            {"-", 8, TRAMP_SUBTRACT},
-    {"*", 9, TRAMP_MULTIPLY},     {"/", 9, TRAMP_DIVIDE},         {"%", 9, TRAMP_REMAINDER},
+    {"||", 1, TRAMP_EITHER},
+    {"&&", 2, TRAMP_BOTH},
+    {"==", 3, TRAMP_EQUAL},
+    {"!=", 3, TRAMP_NOT_EQUAL},
+    {"<=", 3, TRAMP_LESS_OR_EQUAL},
+    {">=", 3, TRAMP_GREATER_OR_EQUAL},
+    {"<<", 7, TRAMP_SHIFT_LEFT},
+    {">>", 7, TRAMP_SHIFT_RIGHT},
+    {"<", 3, TRAMP_LESS},
+    {">", 3, TRAMP_GREATER},
+    {"|", 4, TRAMP_OR},
+    {"^", 5, TRAMP_XOR},
+    {"&", 6, TRAMP_AND},
+    {"+", 8, TRAMP_ADD},
+    {"-", 8, TRAMP_SUBTRACT},
+    {"*", 9, TRAMP_MULTIPLY},
+    {"/", 9, TRAMP_DIVIDE},
+    {"%", 9, TRAMP_REMAINDER},
 };
 
 const char *tramp_operator_spelling(tramp_operator kind)
@@ -78,7 +90,7 @@ static const char *word(parser *in)
 
 static const tramp_expression *value_of(const parser *in, const tramp_term *term)
 {
-    return in->skipping ? tramp_constant(in->scope->context->arena, 0) : tramp_term_value(in->scope, term, in->at);
+    return in->skipping ? tramp_literal(in->scope->context->arena, 0) : tramp_term_value(in->scope, term, in->at);
 }
 
 static tramp_term computed(const tramp_expression *number)
@@ -89,7 +101,7 @@ static tramp_term computed(const tramp_expression *number)
 static tramp_term combine(const parser *in, tramp_operator kind, const tramp_term *left, uint64_t right)
 {
     tramp_arena *arena = in->scope->context->arena;
-    return computed(tramp_combine(arena, kind, value_of(in, left), tramp_constant(arena, right)));
+    return computed(tramp_combine(arena, kind, value_of(in, left), tramp_literal(arena, right)));
 }
 
 static tramp_term closed_by(parser *in, char close)
@@ -110,8 +122,11 @@ static uint64_t size_closed_by(parser *in, char close)
 
 static tramp_term memory(const parser *in, const tramp_term *address, uint64_t size, bool is_signed)
 {
-    return (tramp_term){.kind = TRAMP_TERM_MEMORY, .number = value_of(in, address), .size = size,
-                        .is_signed = is_signed, .at_entry = in->at_entry};
+    return (tramp_term){.kind = TRAMP_TERM_MEMORY,
+                        .number = value_of(in, address),
+                        .size = size,
+                        .is_signed = is_signed,
+                        .at_entry = in->at_entry};
 }
 
 /* The low bits of a place are still a place. */
@@ -261,7 +276,8 @@ static const struct binary *next_binary(parser *in)
 
 static bool is_constant(const tramp_term *term, bool truth)
 {
-    return term->kind == TRAMP_TERM_NUMBER && term->number->kind == TRAMP_CONSTANT && (term->number->value != 0) == truth;
+    return term->kind == TRAMP_TERM_NUMBER && term->number->kind == TRAMP_CONSTANT &&
+           (term->number->value != 0) == truth;
 }
 
 static tramp_term binary(parser *in, unsigned weakest)
@@ -283,7 +299,8 @@ static tramp_term binary(parser *in, unsigned weakest)
         else if (words && (sign->kind == TRAMP_EQUAL || sign->kind == TRAMP_NOT_EQUAL))
             left = tramp_number_term(in->scope, tramp_operate(sign->kind, strcmp(left.text, right.text) != 0, 0));
         else
-            left = computed(tramp_combine(in->scope->context->arena, sign->kind, value_of(in, &left), value_of(in, &right)));
+            left = computed(
+                tramp_combine(in->scope->context->arena, sign->kind, value_of(in, &left), value_of(in, &right)));
     }
     in->scope->depth = depth;
     return left;
@@ -304,8 +321,10 @@ static tramp_term expression(parser *in)
     in->scope->depth--;
     if (is_constant(&condition, true) || is_constant(&condition, false))
         return is_constant(&condition, true) ? yes : no;
-    tramp_expression choice = {.kind = TRAMP_CHOOSE, .condition = value_of(in, &condition),
-                               .left = value_of(in, &yes), .right = value_of(in, &no)};
+    tramp_expression choice = {.kind = TRAMP_CHOOSE,
+                               .condition = value_of(in, &condition),
+                               .left = value_of(in, &yes),
+                               .right = value_of(in, &no)};
     return computed(tramp_node(in->scope->context->arena, choice));
 }
 

@@ -8,7 +8,8 @@
 
 enum { DEEPEST_NESTING = 64, MOST_WORK = 1000000, MOST_ARGUMENTS = 4096 };
 
-void tramp_bind(tramp_arena *arena, const tramp_binding **list, const char *name, tramp_term term, const char *label)
+void tramp_binding_add(tramp_arena *arena, const tramp_binding **list, const char *name, tramp_term term,
+                       const char *label)
 {
     tramp_binding *binding = TRAMP_NEW(arena, tramp_binding, 1);
     *binding = (tramp_binding){name, term, label, *list};
@@ -37,7 +38,8 @@ tramp_term tramp_entry_term(tramp_scope *scope, const cJSON *entry, bool at_entr
         return tramp_term_parse(scope, value->valuestring, entry, at_entry);
     if (!cJSON_IsNumber(value) && !cJSON_IsBool(value))
         tramp_refuse(scope->context, entry, "an expression is missing here");
-    return tramp_number_term(scope, cJSON_IsBool(value) ? cJSON_IsTrue(value) != 0 : (uint64_t)(int64_t)value->valuedouble);
+    return tramp_number_term(scope,
+                             cJSON_IsBool(value) ? cJSON_IsTrue(value) != 0 : (uint64_t)(int64_t)value->valuedouble);
 }
 
 tramp_term tramp_term_of(tramp_scope *scope, const cJSON *node)

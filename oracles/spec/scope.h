@@ -109,7 +109,8 @@ bool tramp_applies(tramp_scope *scope, const cJSON *object);
 /* A string in which each {expression} is replaced by its value. */
 const char *tramp_interpolate(tramp_scope *scope, const cJSON *node);
 
-void tramp_bind(tramp_arena *arena, const tramp_binding **list, const char *name, tramp_term term, const char *label);
+void tramp_binding_add(tramp_arena *arena, const tramp_binding **list, const char *name, tramp_term term,
+                       const char *label);
 const tramp_binding *tramp_binding_find(const tramp_binding *list, const char *name);
 
 const char *tramp_operator_spelling(tramp_operator kind);

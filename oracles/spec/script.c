@@ -74,11 +74,13 @@ static tramp_term nearest_entry(tramp_scope *scope, const tramp_callee *callee)
     for (const tramp_callee *place = callee; place; place = place->next) {
         const uint64_t others[] = {place == callee ? 0 : place->function.entry, place->local_entry};
         for (size_t i = 0; i < TRAMP_COUNT(others); i++) {
-            const tramp_expression *other = tramp_constant(arena, others[i]);
-            const tramp_expression *there = tramp_combine(arena, TRAMP_EQUAL, tramp_term_value(scope, &pc, NULL), other);
+            const tramp_expression *other = tramp_literal(arena, others[i]);
+            const tramp_expression *there =
+                tramp_combine(arena, TRAMP_EQUAL, tramp_term_value(scope, &pc, NULL), other);
             if (others[i])
-                entry.number = tramp_node(arena, (tramp_expression){.kind = TRAMP_CHOOSE, .condition = there,
-                                                                    .left = other, .right = entry.number});
+                entry.number = tramp_node(
+                    arena,
+                    (tramp_expression){.kind = TRAMP_CHOOSE, .condition = there, .left = other, .right = entry.number});
         }
     }
     return entry;
@@ -88,7 +90,9 @@ static tramp_term nearest_entry(tramp_scope *scope, const tramp_callee *callee)
 static void compile_exit(tramp_scope *scope, const cJSON *exit, tramp_step *step)
 {
     const cJSON *jumps = cJSON_IsObject(exit) ? required(scope, exit, "jumps") : NULL;
-    step->exit = jumps ? TRAMP_EXIT_JUMPS : strcmp(exit->valuestring, "stays") == 0 ? TRAMP_EXIT_STAYS : TRAMP_EXIT_RETURNS;
+    step->exit = jumps                                     ? TRAMP_EXIT_JUMPS
+                 : strcmp(exit->valuestring, "stays") == 0 ? TRAMP_EXIT_STAYS
+                                                           : TRAMP_EXIT_RETURNS;
     if (step->exit == TRAMP_EXIT_STAYS) {
         tramp_condition_add(scope, &step->then, NULL, TRAMP_TO_CHECK);
         if (step->call_count == 0 || step->calls[step->call_count - 1].optional)
@@ -118,7 +122,8 @@ static void note_reads(const tramp_expression *expression, tramp_state *due)
 /* Marks the registers that a condition checks or reads in `due`, and takes those that it speaks of from `keeps`. */
 static void note_claims(const tramp_condition *condition, tramp_state *due, tramp_state *keeps)
 {
-    for (const tramp_claims *variant = condition->variants; variant < condition->variants + condition->count; variant++) {
+    for (const tramp_claims *variant = condition->variants; variant < condition->variants + condition->count;
+         variant++) {
         for (size_t i = 0; i < variant->count; i++) {
             const tramp_claim *item = &variant->items[i];
             uint64_t bits = item->base ? 0 : item->mask << item->shift;

@@ -4,7 +4,11 @@
 
 #include "oracles/spec/claims.h"
 
-typedef enum tramp_linkage { TRAMP_LINKAGE_PLAIN, TRAMP_LINKAGE_DESCRIPTOR, TRAMP_LINKAGE_ENTRY_REGISTER } tramp_linkage;
+typedef enum tramp_linkage {
+    TRAMP_LINKAGE_PLAIN,
+    TRAMP_LINKAGE_DESCRIPTOR,
+    TRAMP_LINKAGE_ENTRY_REGISTER
+} tramp_linkage;
 
 /* Bytes of a caller's frame, counted from the biased stack pointer at the callee's entry. */
 typedef struct tramp_stack_area {
@@ -21,8 +25,8 @@ typedef struct tramp_abi {
     uint64_t window_save_area;
     tramp_stack_area *callee_areas;
     size_t callee_area_count;
-    const tramp_expression *return_address; /* at a callee's entry */
-    const tramp_state *silent;              /* kept whatever a contract says: reserved and control registers */
+    const tramp_expression *return_address;   /* at a callee's entry */
+    const tramp_state *silent;                /* kept whatever a contract says: reserved and control registers */
     const tramp_state *arguments, *preserved; /* may be null */
     tramp_linkage linkage;
     tramp_register toc_register, entry_register; /* where the linkage has them */

@@ -4,10 +4,7 @@
 #include "base/bytes.h"
 #include "oracles/spec/merge.h"
 
-
 #include <stdlib.h>
-
-
 
 struct tramp_known_set {
     const char *name;
@@ -56,7 +53,8 @@ size_t tramp_register_range(tramp_scope *scope, const char *word, const tramp_re
         *TRAMP_APPEND(arena, *registers, count) = first;
     } else if (stem == stem_length(last->name) && strncmp(first->name, last->name, stem) == 0) {
         /* SPARC numbers its double registers in twos, so a number may be missing. */
-        for (long number = strtol(first->name + stem, NULL, 10); number <= strtol(last->name + stem, NULL, 10); number++) {
+        for (long number = strtol(first->name + stem, NULL, 10); number <= strtol(last->name + stem, NULL, 10);
+             number++) {
             const char *name = tramp_format(arena, "%.*s%ld", (int)stem, first->name, number);
             if (tramp_isa_register(isa, name))
                 *TRAMP_APPEND(arena, *registers, count) = tramp_isa_register(isa, name);
@@ -85,7 +83,8 @@ static void add_word(tramp_scope *scope, const char *word, const cJSON *at, tram
         return;
     }
     if (count == 0 && !term.reg.name)
-        tramp_refuse(scope->context, at, "'%s' is not a register, a range or a set on %s", word, scope->view->isa->name);
+        tramp_refuse(scope->context, at, "'%s' is not a register, a range or a set on %s", word,
+                     scope->view->isa->name);
     for (size_t i = 0; i < (count ? count : 1); i++) {
         tramp_register reg = count ? *registers[i] : term.reg;
         reg.bits = bits < reg.bits ? (uint16_t)bits : reg.bits;

@@ -66,8 +66,8 @@ static tramp_term row_term(tramp_scope *scope, const cJSON *table, const cJSON *
 }
 
 /* A value is a row's name. Where the rows are numbers it can be any number, and where they are free, any text. */
-static bool read_value(tramp_scope *scope, const cJSON *parameter, const cJSON *table, const char *value, tramp_term *term,
-                       tramp_strings *choices)
+static bool read_value(tramp_scope *scope, const cJSON *parameter, const cJSON *table, const char *value,
+                       tramp_term *term, tramp_strings *choices)
 {
     tramp_term_kind kind = TRAMP_TERM_NUMBER;
     for (const cJSON *row = table ? table->child : NULL; row; row = row->next) {
@@ -129,7 +129,8 @@ static void walk_rows(walk *at, const cJSON *contract_case, const cJSON *variabl
     count_point(at, contract_case);
     if (!variable) {
         if (tramp_applies(scope, contract_case))
-            at->sweep->visit(at->sweep->context, scope, contract_case, labels_of(scope->context->arena, scope->bindings));
+            at->sweep->visit(at->sweep->context, scope, contract_case,
+                             labels_of(scope->context->arena, scope->bindings));
         return;
     }
     const tramp_binding *outer = scope->bindings;
@@ -137,8 +138,8 @@ static void walk_rows(walk *at, const cJSON *contract_case, const cJSON *variabl
     for (const cJSON *row = table ? table->child : NULL; row; row = row->next) {
         if (!is_row(row) || !tramp_applies(scope, row))
             continue;
-        tramp_bind(scope->context->arena, &scope->bindings, variable->string, row_term(scope, table, row),
-                   row_label(scope->context->arena, row));
+        tramp_binding_add(scope->context->arena, &scope->bindings, variable->string, row_term(scope, table, row),
+                          row_label(scope->context->arena, row));
         walk_rows(at, contract_case, variable->next);
         scope->bindings = outer;
     }
@@ -177,7 +178,7 @@ static void walk_given(walk *at, const cJSON *parameter, const cJSON *table, con
     if (!read_value(scope, parameter, table, value, &term, &choices))
         tramp_refuse(scope->context, given, "%s must be %s%s, not '%s'", parameter->string,
                      choices.count > 1 ? "one of " : "", tramp_strings_join(arena, &choices, ", "), value);
-    tramp_bind(arena, &scope->bindings, parameter->string, term, labelled ? value : NULL);
+    tramp_binding_add(arena, &scope->bindings, parameter->string, term, labelled ? value : NULL);
     walk_parameters(at, parameter->next);
 }
 
@@ -193,8 +194,8 @@ static void walk_table(walk *at, const cJSON *parameter, const cJSON *table)
             continue;
         if (!first && at->moved.count == moved.count)
             tramp_strings_add(scope->context->arena, &at->moved, parameter->string);
-        tramp_bind(scope->context->arena, &scope->bindings, parameter->string, row_term(scope, table, row),
-                   crossed ? row_label(scope->context->arena, row) : NULL);
+        tramp_binding_add(scope->context->arena, &scope->bindings, parameter->string, row_term(scope, table, row),
+                          crossed ? row_label(scope->context->arena, row) : NULL);
         walk_parameters(at, parameter->next);
         scope->bindings = outer;
         first = false;

@@ -6,7 +6,7 @@
 
 tramp_term tramp_number_term(const tramp_scope *scope, uint64_t value)
 {
-    return (tramp_term){.kind = TRAMP_TERM_NUMBER, .number = tramp_constant(scope->context->arena, value)};
+    return (tramp_term){.kind = TRAMP_TERM_NUMBER, .number = tramp_literal(scope->context->arena, value)};
 }
 
 tramp_term tramp_fresh_term(tramp_scope *scope)
@@ -18,18 +18,21 @@ tramp_term tramp_fresh_term(tramp_scope *scope)
 tramp_term tramp_word_term(const tramp_scope *scope, uint64_t address)
 {
     return (tramp_term){.kind = TRAMP_TERM_MEMORY,
-                        .number = tramp_constant(scope->context->arena, address),
+                        .number = tramp_literal(scope->context->arena, address),
                         .size = scope->view->isa->word_size};
 }
 
 static _Noreturn void refuse_kind(const tramp_scope *scope, const tramp_term *term, const cJSON *at, const char *wanted)
 {
-    static const char *const kinds[] = {
-        [TRAMP_TERM_NUMBER] = "a number",        [TRAMP_TERM_TEXT] = "a word",
-        [TRAMP_TERM_REGISTER] = "a register",    [TRAMP_TERM_MEMORY] = "memory",
-        [TRAMP_TERM_SET] = "a set of registers", [TRAMP_TERM_SAVED] = "a set of saved registers",
-        [TRAMP_TERM_GROUP] = "a row or a block", [TRAMP_TERM_ANY] = "'any'",
-        [TRAMP_TERM_NEW] = "'new'"};
+    static const char *const kinds[] = {[TRAMP_TERM_NUMBER] = "a number",
+                                        [TRAMP_TERM_TEXT] = "a word",
+                                        [TRAMP_TERM_REGISTER] = "a register",
+                                        [TRAMP_TERM_MEMORY] = "memory",
+                                        [TRAMP_TERM_SET] = "a set of registers",
+                                        [TRAMP_TERM_SAVED] = "a set of saved registers",
+                                        [TRAMP_TERM_GROUP] = "a row or a block",
+                                        [TRAMP_TERM_ANY] = "'any'",
+                                        [TRAMP_TERM_NEW] = "'new'"};
     tramp_refuse(scope->context, at, "%s is needed here, not %s", wanted, kinds[term->kind]);
 }
 

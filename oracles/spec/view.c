@@ -38,12 +38,13 @@ static bool section_applies(merger *into, const cJSON *section)
 static void lay_section(merger *into, const tramp_document *document, const cJSON *section)
 {
     if (cJSON_IsString(section))
-        section = tramp_document_open(into->context, TRAMP_DOCUMENT_PORT, section->valuestring, document, section)->root;
+        section =
+            tramp_document_open(into->context, TRAMP_DOCUMENT_PORT, section->valuestring, document, section)->root;
     /* The nested sections are laid one by one below, so merging them too would be wasted. */
     cJSON *plain = tramp_add_object(into->context->arena, NULL, NULL);
     tramp_add_text(into->context->arena, plain, "targets", "");
     tramp_add_text(into->context->arena, plain, "profiles", "");
-    into->root = tramp_merge(into->context->arena, tramp_merge(into->context->arena, into->root, plain), section);
+    into->root = tramp_overlay(into->context->arena, tramp_overlay(into->context->arena, into->root, plain), section);
 
     const cJSON *nested = NULL;
     cJSON_ArrayForEach (nested, tramp_json_get(section, "targets"))
@@ -74,8 +75,12 @@ tramp_view *tramp_view_open(const tramp_context *context, const tramp_isa *isa, 
     lay_document(&into, contract);
 
     tramp_view *view = TRAMP_NEW(context->arena, tramp_view, 1);
-    *view = (tramp_view){.isa = isa, .profile = profile, .contract = contract, .from_file = from_file,
-                         .root = into.root, .arena = context->arena};
+    *view = (tramp_view){.isa = isa,
+                         .profile = profile,
+                         .contract = contract,
+                         .from_file = from_file,
+                         .root = into.root,
+                         .arena = context->arena};
     for (; contract; contract = contract->parent)
         if (strncmp(contract->id, "common/", strlen("common/")) != 0)
             view->stub = contract->id;
@@ -116,10 +121,10 @@ tramp_view *tramp_view_set(const tramp_context *context, const tramp_view *view,
     tramp_view *changed = TRAMP_NEW(arena, tramp_view, 1);
     *changed = *view;
     if (parent == change) {
-        changed->given = tramp_merge(arena, view->given, change);
+        changed->given = tramp_overlay(arena, view->given, change);
         return changed;
     }
-    changed->root = tramp_merge(arena, view->root, change);
+    changed->root = tramp_overlay(arena, view->root, change);
     changed->sets = NULL;
     changed->layouts = NULL;
     return changed;
