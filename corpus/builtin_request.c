@@ -148,7 +148,7 @@ void tramp_order_generic(tramp_order *order, tramp_layout *layout, tramp_generic
     static const char *const checkpoints[] = {"none", "linked", "unlinked", NULL};
     *layout = tramp_order_layout(order);
     read_structures(order, layout);
-    layout->checkpoint = (tramp_checkpoint)tramp_order_choice(order, "checkpoint", checkpoints);
+    layout->checkpoint = (tramp_checkpoint)tramp_order_choice(order, "checkpoint_kind", checkpoints);
     layout->passes_trampoline = tramp_order_flag(order, "passes_trampoline", false);
     layout->vector_arguments = tramp_order_flag(order, "vector_arguments", false);
 

@@ -8,6 +8,7 @@
 typedef struct merger {
     const tramp_context *context;
     const tramp_isa *isa;
+    const tramp_document *profile;
     const cJSON *root;
     bool named; /* a section was there for this very target */
 } merger;
@@ -35,6 +36,13 @@ static bool section_applies(merger *into, const cJSON *section)
     return applies;
 }
 
+static bool is_or_extends(const tramp_document *document, const char *id)
+{
+    while (document && strcmp(document->id, id) != 0)
+        document = document->parent;
+    return document != NULL;
+}
+
 static void lay_section(merger *into, const tramp_document *document, const cJSON *section)
 {
     if (cJSON_IsString(section))
@@ -50,9 +58,9 @@ static void lay_section(merger *into, const tramp_document *document, const cJSO
     cJSON_ArrayForEach (nested, tramp_json_get(section, "targets"))
         if (section_applies(into, nested))
             lay_section(into, document, nested);
-    nested = tramp_json_get(tramp_json_get(section, "profiles"), document->id);
-    if (nested)
-        lay_section(into, document, nested);
+    cJSON_ArrayForEach (nested, tramp_json_get(section, "profiles"))
+        if (is_or_extends(into->profile, nested->string))
+            lay_section(into, document, nested);
 }
 
 static void lay_document(merger *into, const tramp_document *document)
@@ -66,7 +74,7 @@ static void lay_document(merger *into, const tramp_document *document)
 tramp_view *tramp_view_open(const tramp_context *context, const tramp_isa *isa, const tramp_document *profile,
                             const tramp_document *contract, bool from_file)
 {
-    merger into = {context, isa, NULL, false};
+    merger into = {context, isa, profile, NULL, false};
     lay_document(&into, tramp_document_open(context, TRAMP_DOCUMENT_ABI, isa->name, NULL, NULL));
     into.named = false;
     lay_document(&into, profile);
