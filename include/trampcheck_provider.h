@@ -34,12 +34,12 @@ typedef struct tramp_setting {
 typedef struct tramp_symbol {
     const char *name;
     tramp_symbol_kind kind;
-    tramp_addr start; /* of its code or data */
-    uint64_t size;    /* zero if not known */
+    bool from_perf_map; /* the runtime reported this range itself, so the profile may know its quirks */
+    tramp_addr start;   /* of its code or data */
+    uint64_t size;      /* zero if not known */
     tramp_function function;
     tramp_addr local_entry; /* ELFv2: the second entry, for callers with the same TOC; else zero */
     uint64_t reserved;      /* the size that its emitter set aside; zero if not known */
-    bool from_perf_map;     /* the runtime reported this range itself, so the profile may know its quirks */
 
     /* What a stub dump says of the stub. All are optional. */
     const char *oracle;

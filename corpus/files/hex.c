@@ -39,10 +39,10 @@ static void skip(tramp_span *text, const char *separators)
 {
     while (text->at < text->end) {
         tramp_span rest = *text;
+        if (is_name_character(*text->at))
+            return;
         if (tramp_is_space(*text->at) || is_one_of(*text->at, separators)) {
             text->at++;
-        } else if (is_name_character(*text->at)) {
-            return;
         } else if (tramp_span_take(&rest, "/*")) {
             const char *close = memmem(rest.at, tramp_span_size(rest), "*/", 2);
             if (!close)

@@ -26,7 +26,7 @@ static const struct toolchain {
 enum { X86_64, AARCH64, S390X, PPC32, PPC64, PPC64LE, SPARC32, SPARC64 };
 
 #define EACH_TOOLCHAIN(tools) \
-    for (const struct toolchain *tools = toolchains; (tools) < toolchains + TRAMP_COUNT(toolchains); (tools)++)
+    for (const struct toolchain *(tools) = toolchains; (tools) < toolchains + TRAMP_COUNT(toolchains); (tools)++)
 
 static const char plain_function[] = ".macro function name; .text; .globl \\name; .type \\name, %function\n"
                                      "\\name: .L\\name:\n.endm\n";

@@ -8,8 +8,7 @@ static const uint8_t code[] = {0x48, 0x89, 0xe5, 0x0f, 0x05, 0xc3};
 static const char *const spellings[] = {
     "48 89 e5 0f 05 c3",
     "4889e50f05c3\n",
-    "\xef\xbb\xbf"
-    "48 89 E5\r\n\r\n0F 05\r\nC3\r\n",
+    "\357\273\27748 89 E5\r\n\r\n0F 05\r\nC3\r\n",
     "4889e5 # mov\r0f05 // syscall\rc3 /* ret */\r",
     "0x48,0X89, 0xE5,\t0xf, 0x5, 0xc3,\n",
     "[0x48,0x89,0xe5]\n[0x0f,0x05]\n[0xc3]\n",
