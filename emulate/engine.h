@@ -92,7 +92,7 @@ tramp_engine *tramp_engine_open(const char *name, const tramp_isa *isa, tramp_en
 
 /* The engines' names. Null past the last. */
 const char *tramp_engine_name_at(size_t index);
-/* The version of what an engine is built on, such as "2.0.1". Null if there is no such engine. */
+/* The version of what an engine is built on, such as "2.0.1". Null if that is unknown or not installed. */
 const char *tramp_engine_version(tramp_arena *arena, const char *name);
 
 #endif

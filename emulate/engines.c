@@ -1,4 +1,5 @@
 /* The table of engines. */
+#include "emulate/qemu/qemu.h"
 #include "emulate/unicorn/unicorn.h"
 
 #include <string.h>
@@ -11,6 +12,7 @@ static const struct {
     const char *(*version)(tramp_arena *arena);
 } engines[] = {
     {"unicorn", tramp_unicorn_has, tramp_unicorn_open, tramp_unicorn_version},
+    {"qemu", tramp_qemu_has, tramp_qemu_open, tramp_qemu_version},
 };
 
 tramp_engine *tramp_engine_open(const char *name, const tramp_isa *isa, tramp_engine_mode mode, tramp_error *error)

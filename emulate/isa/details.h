@@ -50,6 +50,7 @@ typedef struct tramp_isa_details {
     const tramp_special_word *special_words;
     size_t special_word_count;
     const tramp_probe *probe;
+    const tramp_probe *exotic_probe; /* for registers that only exotic instructions reach; may be null */
 
     /* `bytes` is padded with zeros to TRAMP_LONGEST_INSTRUCTION. */
     tramp_instruction (*decode)(const tramp_isa *isa, const uint8_t *bytes, uint64_t address);

@@ -10,6 +10,7 @@ enum {
     SPARC_SP = 14,
     SPARC_L0 = 16,
     SPARC_I0 = 24,
+    SPARC_FP = 30,
     SPARC_PC = 32,
     SPARC_Y,
     SPARC_CCR,

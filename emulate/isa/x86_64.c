@@ -45,6 +45,7 @@ static const tramp_isa_details details = {
     .special_words = special_words,
     .special_word_count = TRAMP_COUNT(special_words),
     .probe = &tramp_x86_64_probe,
+    .exotic_probe = &tramp_x86_64_avx_probe,
     .decode = tramp_x86_64_decode,
     .capstone_arch = CS_ARCH_X86,
     .capstone_mode = CS_MODE_64,

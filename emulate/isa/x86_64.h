@@ -25,6 +25,6 @@ enum { X86_BASELINE, X86_V2, X86_V3, X86_V4 };
 tramp_instruction tramp_x86_64_decode(const tramp_isa *isa, const uint8_t *bytes, uint64_t address);
 
 extern const tramp_isa tramp_isa_x86_64;
-extern const struct tramp_probe tramp_x86_64_probe;
+extern const struct tramp_probe tramp_x86_64_probe, tramp_x86_64_avx_probe;
 
 #endif

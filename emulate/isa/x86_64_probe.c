@@ -1,4 +1,4 @@
-/* The self-test of x86-64. It has no VEX instruction, so it does not vouch for the upper halves of ymm. */
+/* The self-test of x86-64. A second probe is for the upper halves of ymm, which only VEX instructions reach. */
 #include "emulate/isa/details.h"
 #include "emulate/isa/x86_64.h"
 
@@ -50,3 +50,21 @@ static const tramp_marker markers[] = {
 };
 
 const tramp_probe tramp_x86_64_probe = {code, TRAMP_COUNT(code), markers, TRAMP_COUNT(markers)};
+
+static const tramp_probe_instruction avx_code[] = {
+    {4, 0xf8287cc5},     /* vmovaps ymm15, ymm0 */
+    {6, 0x1bc000fde3c4}, /* vpermq ymm0, ymm0, 0x1b, which reverses the quarters */
+};
+
+#define UPPER(quarter) X86_YMM0 + (quarter), 16, 4
+
+static const tramp_marker avx_markers[] = {
+    {X86_YMM0, TRAMP_MARK(1), TRAMP_MARK(4), UPPER(3)},
+    {X86_YMM0 + 1, TRAMP_MARK(2), TRAMP_MARK(3), UPPER(2)},
+    {X86_YMM0 + 2, TRAMP_MARK(3), TRAMP_MARK(2), UPPER(2)},
+    {X86_YMM0 + 3, TRAMP_MARK(4), TRAMP_MARK(1), UPPER(3)},
+    {YMM15 + 2, 0, TRAMP_MARK(3), UPPER(2)},
+    {YMM15 + 3, 0, TRAMP_MARK(4), UPPER(3)},
+};
+
+const tramp_probe tramp_x86_64_avx_probe = {avx_code, TRAMP_COUNT(avx_code), avx_markers, TRAMP_COUNT(avx_markers)};

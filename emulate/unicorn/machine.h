@@ -2,7 +2,7 @@
 #ifndef TRAMP_EMULATE_UNICORN_MACHINE_H
 #define TRAMP_EMULATE_UNICORN_MACHINE_H
 
-#include "emulate/engine.h"
+#include "emulate/screen.h"
 
 #include <unicorn/unicorn.h>
 
@@ -44,14 +44,6 @@ enum { TRAMP_DEFAULT_MODEL = -1, TRAMP_BLOCK_CACHE_SIZE = 256 };
 /* An address at which no instruction starts. */
 #define TRAMP_NOWHERE UINT64_MAX
 
-typedef struct tramp_mapping {
-    uint64_t address, size;
-    uint8_t *bytes;
-    unsigned access;
-    unsigned installed; /* the access that Unicorn has; with zero it has no such mapping */
-    bool retired;       /* unmapped, but kept until the next run in case it is mapped again */
-} tramp_mapping;
-
 /* What screening found in a translated block. */
 typedef struct tramp_block {
     uint64_t address, generation;
@@ -66,15 +58,13 @@ struct tramp_machine {
     const tramp_unicorn_target *target;
     bool stepping;
     tramp_arena arena;
-    tramp_arena reasons; /* holds the text of the last stop */
-    tramp_decoder *decoder;
+    tramp_screen screen;
 
     uc_engine *unicorn;
     uint8_t *cpu;      /* QEMU's CPUArchState */
     uint8_t *pristine; /* its changeable ranges as they were set up, end to end */
 
-    tramp_mapping *mappings;
-    size_t mapping_count, mapping_capacity;
+    tramp_guest_mappings mappings; /* one without access is not installed at all */
     bool mappings_changed;
     uint64_t generation; /* of the code: blocks screened in an earlier one are stale */
     uint64_t wear;       /* an estimate of the bytes of translated code */
@@ -138,10 +128,6 @@ void tramp_machine_code_changed(tramp_engine *engine, uint64_t address, uint64_t
 uc_err tramp_machine_install_mappings(tramp_machine *machine);
 void tramp_machine_flush_tlb(tramp_machine *machine);
 void tramp_machine_free_mappings(tramp_machine *machine);
-/* The host's view of a guest byte that allows `access`, good to the end of its page. Null if there is none. */
-uint8_t *tramp_machine_view(const tramp_machine *machine, uint64_t address, unsigned access);
-/* Copies up to TRAMP_LONGEST_INSTRUCTION executable bytes, pads them with zeros, and gives their number. */
-size_t tramp_machine_fetch(const tramp_machine *machine, uint64_t address, uint8_t *bytes);
 
 /* run.c */
 uc_err tramp_machine_add_hooks(tramp_machine *machine);

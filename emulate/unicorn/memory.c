@@ -2,22 +2,12 @@
  * Guest memory. Each change to Unicorn's map rebuilds its tables, so changes wait until the next run, and a range that
  * is unmapped and mapped again in between costs nothing.
  */
-#include "base/bytes.h"
 #include "emulate/unicorn/machine.h"
 
 #include <stdlib.h>
 
-static tramp_mapping *mapping_at(const tramp_machine *machine, uint64_t address)
-{
-    for (size_t i = 0; i < machine->mapping_count; i++) {
-        tramp_mapping *mapping = &machine->mappings[i];
-        if (address - mapping->address < mapping->size && !mapping->retired)
-            return mapping;
-    }
-    return NULL;
-}
-
-static void drop_translations(tramp_machine *machine, const tramp_mapping *mapping, uint64_t address, uint64_t size)
+static void drop_translations(tramp_machine *machine, const tramp_guest_mapping *mapping, uint64_t address,
+                              uint64_t size)
 {
     if (!(mapping->installed & TRAMP_PAGE_EXECUTE) || size == 0)
         return;
@@ -29,7 +19,7 @@ static void drop_translations(tramp_machine *machine, const tramp_mapping *mappi
 }
 
 /* Translations are filed by an offset that Unicorn gives to the next mapping too, so they must go first. */
-static void uninstall(tramp_machine *machine, tramp_mapping *mapping)
+static void uninstall(tramp_machine *machine, tramp_guest_mapping *mapping)
 {
     if (!mapping->installed)
         return;
@@ -39,7 +29,7 @@ static void uninstall(tramp_machine *machine, tramp_mapping *mapping)
 }
 
 /* Memory without access is left out, as Unicorn forgets that a page is unreadable once it is in the TLB. */
-static uc_err install(tramp_machine *machine, tramp_mapping *mapping)
+static uc_err install(tramp_machine *machine, tramp_guest_mapping *mapping)
 {
     uint32_t rights = UC_PROT_READ;
     if (mapping->access & TRAMP_PAGE_WRITE)
@@ -58,19 +48,19 @@ static uc_err install(tramp_machine *machine, tramp_mapping *mapping)
 uc_err tramp_machine_install_mappings(tramp_machine *machine)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < machine->mapping_count; i++) {
-        tramp_mapping *mapping = &machine->mappings[i];
+    for (size_t i = 0; i < machine->mappings.count; i++) {
+        tramp_guest_mapping *mapping = &machine->mappings.items[i];
         if (mapping->retired || mapping->installed != mapping->access)
             uninstall(machine, mapping);
         if (mapping->retired)
             free(mapping->bytes);
         else
-            machine->mappings[kept++] = *mapping;
+            machine->mappings.items[kept++] = *mapping;
     }
-    machine->mapping_count = kept;
+    machine->mappings.count = kept;
 
     for (size_t i = 0; i < kept; i++) {
-        tramp_mapping *mapping = &machine->mappings[i];
+        tramp_guest_mapping *mapping = &machine->mappings.items[i];
         uc_err failure = mapping->installed != mapping->access ? install(machine, mapping) : UC_ERR_OK;
         if (failure)
             return failure;
@@ -82,50 +72,35 @@ uc_err tramp_machine_install_mappings(tramp_machine *machine)
 /* Unicorn 2.0 has no call for it, but any change to the map does it. */
 void tramp_machine_flush_tlb(tramp_machine *machine)
 {
-    for (size_t i = 0; i < machine->mapping_count; i++) {
-        if (machine->mappings[i].installed) {
-            uninstall(machine, &machine->mappings[i]);
+    for (size_t i = 0; i < machine->mappings.count; i++) {
+        if (machine->mappings.items[i].installed) {
+            uninstall(machine, &machine->mappings.items[i]);
             machine->mappings_changed = true;
             return;
         }
     }
 }
 
-static tramp_mapping *add_mapping(tramp_machine *machine, uint64_t address, uint64_t size)
+static tramp_guest_mapping *add_mapping(tramp_machine *machine, uint64_t address, uint64_t size)
 {
-    if (machine->mapping_count == machine->mapping_capacity) {
-        size_t capacity = 2 * machine->mapping_capacity + 16;
-        tramp_mapping *larger = reallocarray(machine->mappings, capacity, sizeof *larger);
-        if (!larger)
-            return NULL;
-        machine->mappings = larger;
-        machine->mapping_capacity = capacity;
-    }
     uint8_t *bytes = aligned_alloc(TRAMP_PAGE_SIZE, size);
-    if (!bytes)
-        return NULL;
-    tramp_mapping *mapping = &machine->mappings[machine->mapping_count++];
-    *mapping = (tramp_mapping){.address = address, .size = size, .bytes = bytes};
+    tramp_guest_mapping *mapping = bytes ? tramp_mappings_add(&machine->mappings, address, size) : NULL;
+    if (mapping)
+        mapping->bytes = bytes;
+    else
+        free(bytes);
     return mapping;
 }
 
 uint8_t *tramp_machine_map(tramp_engine *engine, uint64_t address, uint64_t size, unsigned access)
 {
     tramp_machine *machine = tramp_machine_of(engine);
-    uint64_t last = address + size - 1;
-    /* Unicorn keeps the end of a range, which for the top page would wrap round to zero. */
-    if (size == 0 || (address | size) % TRAMP_PAGE_SIZE || address + size < address ||
-        last > tramp_low_bits(machine->target->address_bits))
+    if (!tramp_mappings_have_room(&machine->mappings, address, size, machine->target->address_bits))
         return NULL;
-
-    tramp_mapping *mapping = NULL;
-    for (size_t i = 0; i < machine->mapping_count; i++) {
-        tramp_mapping *other = &machine->mappings[i];
-        if (!other->retired && other->address <= last && address < other->address + other->size)
-            return NULL;
-        if (other->address == address && other->size == size)
-            mapping = other;
-    }
+    tramp_guest_mapping *mapping = NULL;
+    for (size_t i = 0; i < machine->mappings.count; i++)
+        if (machine->mappings.items[i].address == address && machine->mappings.items[i].size == size)
+            mapping = &machine->mappings.items[i];
     if (!mapping && !(mapping = add_mapping(machine, address, size)))
         return NULL;
     drop_translations(machine, mapping, address, size);
@@ -135,16 +110,10 @@ uint8_t *tramp_machine_map(tramp_engine *engine, uint64_t address, uint64_t size
     return mapping->bytes;
 }
 
-static tramp_mapping *whole_mapping(const tramp_machine *machine, uint64_t address, uint64_t size)
-{
-    tramp_mapping *mapping = mapping_at(machine, address);
-    return mapping && mapping->address == address && mapping->size == size ? mapping : NULL;
-}
-
 void tramp_machine_unmap(tramp_engine *engine, uint64_t address, uint64_t size)
 {
     tramp_machine *machine = tramp_machine_of(engine);
-    tramp_mapping *mapping = whole_mapping(machine, address, size);
+    tramp_guest_mapping *mapping = tramp_mappings_whole(&machine->mappings, address, size);
     if (mapping)
         mapping->retired = machine->mappings_changed = true;
 }
@@ -152,7 +121,7 @@ void tramp_machine_unmap(tramp_engine *engine, uint64_t address, uint64_t size)
 bool tramp_machine_protect(tramp_engine *engine, uint64_t address, uint64_t size, unsigned access)
 {
     tramp_machine *machine = tramp_machine_of(engine);
-    tramp_mapping *mapping = whole_mapping(machine, address, size);
+    tramp_guest_mapping *mapping = tramp_mappings_whole(&machine->mappings, address, size);
     if (!mapping)
         return false;
     mapping->access = access;
@@ -163,38 +132,14 @@ bool tramp_machine_protect(tramp_engine *engine, uint64_t address, uint64_t size
 void tramp_machine_code_changed(tramp_engine *engine, uint64_t address, uint64_t size)
 {
     tramp_machine *machine = tramp_machine_of(engine);
-    const tramp_mapping *mapping = mapping_at(machine, address);
+    const tramp_guest_mapping *mapping = tramp_mappings_at(&machine->mappings, address);
     if (mapping)
         drop_translations(machine, mapping, address, size);
 }
 
 void tramp_machine_free_mappings(tramp_machine *machine)
 {
-    for (size_t i = 0; i < machine->mapping_count; i++)
-        free(machine->mappings[i].bytes);
-    free(machine->mappings);
-}
-
-uint8_t *tramp_machine_view(const tramp_machine *machine, uint64_t address, unsigned access)
-{
-    const tramp_mapping *mapping = mapping_at(machine, address);
-    if (!mapping || !mapping->access || ((mapping->access | TRAMP_PAGE_READ) & access) != access)
-        return NULL;
-    return mapping->bytes + (address - mapping->address);
-}
-
-size_t tramp_machine_fetch(const tramp_machine *machine, uint64_t address, uint8_t *bytes)
-{
-    size_t count = 0;
-    memset(bytes, 0, TRAMP_LONGEST_INSTRUCTION);
-    while (count < TRAMP_LONGEST_INSTRUCTION) {
-        const uint8_t *view = tramp_machine_view(machine, address + count, TRAMP_PAGE_EXECUTE);
-        if (!view)
-            break;
-        size_t in_page = TRAMP_PAGE_SIZE - (address + count) % TRAMP_PAGE_SIZE;
-        size_t part = in_page < TRAMP_LONGEST_INSTRUCTION - count ? in_page : TRAMP_LONGEST_INSTRUCTION - count;
-        memcpy(bytes + count, view, part);
-        count += part;
-    }
-    return count;
+    for (size_t i = 0; i < machine->mappings.count; i++)
+        free(machine->mappings.items[i].bytes);
+    free(machine->mappings.items);
 }

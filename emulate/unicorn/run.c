@@ -1,8 +1,6 @@
 /* A run: the hooks that screen each block, step, count instructions and turn Unicorn's events into a stop. */
 #include "emulate/unicorn/machine.h"
 
-#include <string.h>
-
 /* Generous estimates of translated code, measured on Unicorn 2.0.1, which never gives any of it back. */
 enum { WEAR_PER_BLOCK = 512, WEAR_PER_INSTRUCTION = 256, WORN_OUT = 32 * 1024 * 1024 };
 enum { SMALLEST_PAGE = 4096 };
@@ -20,77 +18,42 @@ static uint64_t cpu_pc(const tramp_machine *machine)
     return tramp_cpu_word(machine, machine->target->pc_offset, machine->engine.isa->word_size);
 }
 
-static bool is_trap(const tramp_isa *isa, const uint8_t *bytes)
-{
-    return memcmp(bytes, isa->trap, isa->trap_size) == 0;
-}
-
-/* Stops before the instruction at `pc`, with a reason that names it. */
 static void stop_before(tramp_machine *machine, uint64_t pc, tramp_stop_kind kind)
 {
-    if (machine->stopped)
-        return;
-    uint8_t bytes[TRAMP_LONGEST_INSTRUCTION];
-    size_t size = tramp_machine_fetch(machine, pc, bytes);
-    tramp_arena *arena = &machine->reasons;
-    tramp_arena_clear(arena);
-    const char *text = tramp_disassemble(machine->decoder, arena, bytes, size, pc);
-    const char *reason = kind == TRAMP_STOP_UNSUPPORTED
-                             ? tramp_format(arena, "Unicorn cannot run '%s' correctly; try --engine qemu", text)
-                         : kind == TRAMP_STOP_ILLEGAL ? tramp_format(arena, "illegal instruction '%s'", text)
-                                                      : tramp_format(arena, "system call '%s'", text);
-    tramp_machine_stop(machine, (tramp_stop){.kind = kind, .pc = pc, .reason = reason});
+    if (!machine->stopped)
+        tramp_machine_stop(machine, tramp_screen_stop(&machine->screen, pc, kind));
 }
 
 void tramp_machine_refused(tramp_machine *machine, uint64_t pc)
 {
-    uint8_t bytes[TRAMP_LONGEST_INSTRUCTION];
-    size_t size = tramp_machine_fetch(machine, pc, bytes);
-    stop_before(machine, pc,
-                tramp_is_instruction(machine->decoder, bytes, size) ? TRAMP_STOP_UNSUPPORTED : TRAMP_STOP_ILLEGAL);
+    if (!machine->stopped)
+        tramp_machine_stop(machine, tramp_screen_refusal(&machine->screen, pc));
 }
 
 void tramp_machine_raise(tramp_machine *machine, uint64_t pc, uint32_t number, const char *cause)
 {
     if (machine->stopped)
         return;
-    tramp_arena_clear(&machine->reasons);
-    const char *reason = cause ? cause : tramp_format(&machine->reasons, "CPU exception 0x%x", number);
+    tramp_arena_clear(&machine->screen.reasons);
+    const char *reason = cause ? cause : tramp_format(&machine->screen.reasons, "CPU exception 0x%x", number);
     tramp_machine_stop(machine, (tramp_stop){.kind = TRAMP_STOP_EXCEPTION, .pc = pc, .reason = reason});
-}
-
-/* Whether a block must not run through this instruction, and then how the run ends. */
-static bool is_barrier(const tramp_machine *machine, const uint8_t *bytes, const tramp_instruction *instruction,
-                       tramp_stop_kind *kind)
-{
-    const tramp_isa *isa = machine->engine.isa;
-    if (is_trap(isa, bytes))
-        *kind = TRAMP_STOP_TRAP;
-    else if (instruction->flow == TRAMP_FLOW_SYSTEM_CALL)
-        *kind = TRAMP_STOP_EXCEPTION;
-    else if (instruction->forbidden || instruction->level >= isa->level_count - isa->foreign_levels)
-        *kind = TRAMP_STOP_ILLEGAL;
-    else if (instruction->exotic || (machine->target->distrusts && machine->target->distrusts(bytes)))
-        *kind = instruction->flow == TRAMP_FLOW_UNDEFINED ? TRAMP_STOP_ILLEGAL : TRAMP_STOP_UNSUPPORTED;
-    else
-        return false;
-    return true;
 }
 
 static void screen(tramp_machine *machine, tramp_block *block, uint64_t address, uint32_t size)
 {
     /* Code that the guest can rewrite is screened every time. */
-    bool lasting = !tramp_machine_view(machine, address, TRAMP_PAGE_WRITE) &&
-                   !tramp_machine_view(machine, address + size - 1, TRAMP_PAGE_WRITE);
+    bool lasting = !tramp_mappings_view(&machine->mappings, address, TRAMP_PAGE_WRITE) &&
+                   !tramp_mappings_view(&machine->mappings, address + size - 1, TRAMP_PAGE_WRITE);
     *block = (tramp_block){
         .address = address, .size = size, .generation = lasting ? machine->generation : 0, .barrier = TRAMP_NOWHERE};
     uint64_t pc = address;
     do {
         uint8_t bytes[TRAMP_LONGEST_INSTRUCTION];
-        size_t available = tramp_machine_fetch(machine, pc, bytes);
-        tramp_instruction instruction = tramp_decode(machine->decoder, bytes, available, pc);
+        size_t available = tramp_mappings_fetch(&machine->mappings, pc, bytes);
+        tramp_instruction instruction = tramp_decode(machine->screen.decoder, bytes, available, pc);
         block->instructions++;
-        if (is_barrier(machine, bytes, &instruction, &block->barrier_kind))
+        bool distrusted = instruction.exotic || (machine->target->distrusts && machine->target->distrusts(bytes));
+        if (tramp_screen_bars(&machine->screen, bytes, &instruction, distrusted, &block->barrier_kind))
             block->barrier = pc;
         pc += instruction.length;
     } while (pc - address < size && block->barrier == TRAMP_NOWHERE);
@@ -229,8 +192,8 @@ static void note_faulted_slot(tramp_machine *machine)
 {
     uint64_t branch = machine->previous_pc;
     uint8_t bytes[TRAMP_LONGEST_INSTRUCTION];
-    size_t size = tramp_machine_fetch(machine, branch, bytes);
-    tramp_instruction instruction = tramp_decode(machine->decoder, bytes, size, branch);
+    size_t size = tramp_mappings_fetch(&machine->mappings, branch, bytes);
+    tramp_instruction instruction = tramp_decode(machine->screen.decoder, bytes, size, branch);
     if (instruction.delayed && branch + instruction.length == machine->pc) {
         machine->faulted_slot = machine->pc;
         machine->pending_target = machine->target->branch_target(machine, branch);

@@ -97,7 +97,7 @@ static void before_step(tramp_machine *machine, uint64_t pc)
 {
     if (pc != machine->pc)
         return;
-    const uint8_t *opcode = tramp_machine_view(machine, pc, TRAMP_PAGE_EXECUTE);
+    const uint8_t *opcode = tramp_mappings_view(&machine->mappings, pc, TRAMP_PAGE_EXECUTE);
     machine->repeating = opcode && (*opcode == OPCODE_EX || *opcode == OPCODE_EXRL);
 }
 
@@ -108,8 +108,9 @@ static bool find_bad_byte(const tramp_machine *machine, const uint8_t *field, un
     size_t base = field[0] >> 4;
     uint64_t first = (base ? tramp_cpu64(machine, REGS)[base] : 0) + (tramp_load(field, 2, true) & 0xfff);
     uint64_t last = first + length - 1;
-    *address = tramp_machine_view(machine, first, access) ? last - last % TRAMP_PAGE_SIZE : first;
-    return !tramp_machine_view(machine, first, access) || !tramp_machine_view(machine, last, access);
+    *address = tramp_mappings_view(&machine->mappings, first, access) ? last - last % TRAMP_PAGE_SIZE : first;
+    return !tramp_mappings_view(&machine->mappings, first, access) ||
+           !tramp_mappings_view(&machine->mappings, last, access);
 }
 
 /* Fetches and the helpers of storage-to-storage instructions bypass Unicorn's memory hooks, and tell no address. */
@@ -117,12 +118,12 @@ static void addressing_exception(tramp_machine *machine, uint64_t pc)
 {
     uint8_t bytes[TRAMP_LONGEST_INSTRUCTION];
     tramp_stop stop = {.kind = TRAMP_STOP_FETCH_FAULT, .pc = pc, .address = pc};
-    if (tramp_machine_fetch(machine, pc, bytes) == 0) {
+    if (tramp_mappings_fetch(&machine->mappings, pc, bytes) == 0) {
         tramp_machine_stop(machine, stop);
         return;
     }
     /* For an illegal instruction at the start of a page, QEMU also looks up the page before. */
-    if (!tramp_is_instruction(machine->decoder, bytes, sizeof bytes)) {
+    if (!tramp_is_instruction(machine->screen.decoder, bytes, sizeof bytes)) {
         tramp_machine_refused(machine, pc);
         return;
     }

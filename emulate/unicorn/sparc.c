@@ -165,7 +165,7 @@ static void exception(tramp_machine *machine, uint32_t number, uint64_t pc)
 static uint64_t branch_target(tramp_machine *machine, uint64_t address)
 {
     const layout *at = layout_of(machine);
-    uint32_t word = (uint32_t)tramp_load(tramp_machine_view(machine, address, TRAMP_PAGE_EXECUTE), 4, true);
+    uint32_t word = (uint32_t)tramp_load(tramp_mappings_view(&machine->mappings, address, TRAMP_PAGE_EXECUTE), 4, true);
     tramp_sparc_branch branch = tramp_sparc_branch_of(word);
     if (!branch.is_relative)
         return field(machine, at, NPC);

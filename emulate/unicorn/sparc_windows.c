@@ -1,15 +1,12 @@
 /* SPARC's register windows. Unicorn runs no trap table, so this file does the operating system's work. */
-#include "base/bytes.h"
+#include "emulate/sparc_frames.h"
 #include "emulate/unicorn/sparc.h"
 
 /* Offsets in CPUSPARCState. */
 enum { CWP32 = 208, WIM = 212, CWP64 = 408, CANSAVE = 7252, CANRESTORE = 7256, CLEANWIN = 7268 };
 
 /* A window is its outs, locals and ins, and the ins are the outs of the caller's, which is the next one. */
-enum { STACK_POINTER = 6, FIRST_LOCAL = 8, SAVED_WORDS = 16, WINDOW_WORDS = 24, RING_WORDS = 16 * SPARC_WINDOWS };
-
-/* What a dead window holds, so that no stub passes by finding a zero or an old value there. */
-#define DEAD_WORD UINT64_C(0xdbdbdbdbdbdbdbdb)
+enum { STACK_POINTER = 6, FIRST_LOCAL = 8, WINDOW_WORDS = 24, RING_WORDS = 16 * SPARC_WINDOWS };
 
 static size_t word_size(const tramp_machine *machine)
 {
@@ -53,22 +50,13 @@ static void set_live_callers(tramp_machine *machine, unsigned count)
 static bool move_window(tramp_machine *machine, unsigned depth, unsigned access, uint64_t *bad_address)
 {
     size_t size = word_size(machine);
-    uint64_t address = tramp_cpu_word(machine, offset_of(machine, depth, STACK_POINTER), size);
-    address += size == 8 ? SPARC64_STACK_BIAS : 0;
-    uint8_t *view = address % 8 ? NULL : tramp_machine_view(machine, address, access);
-    for (unsigned i = 0; i < SAVED_WORDS; i++, address += size, view += size) {
-        if (i > 0 && address % TRAMP_PAGE_SIZE == 0)
-            view = tramp_machine_view(machine, address, access);
-        if (!view) {
-            *bad_address = address;
-            return false;
-        }
-        size_t offset = offset_of(machine, depth, FIRST_LOCAL + i);
-        if (access == TRAMP_PAGE_WRITE)
-            tramp_store(view, size, true, tramp_cpu_word(machine, offset, size));
-        else
-            tramp_cpu_set_word(machine, offset, size, tramp_load(view, size, true));
-    }
+    uint64_t sp = tramp_cpu_word(machine, offset_of(machine, depth, STACK_POINTER), size), window[SPARC_SAVED_WORDS];
+    for (unsigned i = 0; i < SPARC_SAVED_WORDS && access == TRAMP_PAGE_WRITE; i++)
+        window[i] = tramp_cpu_word(machine, offset_of(machine, depth, FIRST_LOCAL + i), size);
+    if (!tramp_sparc_move_window(machine->engine.isa, &machine->mappings, sp, window, access, bad_address))
+        return false;
+    for (unsigned i = 0; i < SPARC_SAVED_WORDS && access == TRAMP_PAGE_READ; i++)
+        tramp_cpu_set_word(machine, offset_of(machine, depth, FIRST_LOCAL + i), size, window[i]);
     return true;
 }
 
@@ -94,7 +82,7 @@ void tramp_sparc_reset_windows(tramp_machine *machine)
 {
     set_live_callers(machine, 0);
     for (unsigned word = WINDOW_WORDS; word < RING_WORDS; word++)
-        tramp_cpu_set_word(machine, offset_of(machine, 0, word), word_size(machine), DEAD_WORD);
+        tramp_cpu_set_word(machine, offset_of(machine, 0, word), word_size(machine), SPARC_DEAD_WORD);
 }
 
 /* V9's flushw comes here too, once for each live caller. */

@@ -40,7 +40,7 @@ static void close_machine(tramp_engine *engine)
     if (machine->unicorn)
         uc_close(machine->unicorn);
     tramp_machine_free_mappings(machine);
-    tramp_arena_clear(&machine->reasons);
+    tramp_arena_clear(&machine->screen.reasons);
     tramp_arena_clear(&machine->arena);
     free(machine);
 }
@@ -119,8 +119,11 @@ tramp_engine *tramp_unicorn_open(const tramp_isa *isa, tramp_engine_mode mode, t
     machine->stepping = mode == TRAMP_ENGINE_STEPPING;
     machine->generation = 1;
     machine->faulted_slot = TRAMP_NOWHERE;
-    machine->decoder = tramp_decoder_open(&machine->arena, isa, error);
-    if (machine->decoder && open_unicorn(machine, error) && tramp_self_test(&machine->engine, error))
+    machine->screen = (tramp_screen){.isa = isa,
+                                     .mappings = &machine->mappings,
+                                     .decoder = tramp_decoder_open(&machine->arena, isa, error),
+                                     .excuse = {"Unicorn cannot run", " correctly; try --engine qemu"}};
+    if (machine->screen.decoder && open_unicorn(machine, error) && tramp_self_test(&machine->engine, error))
         return &machine->engine;
     close_machine(&machine->engine);
     return NULL;
