@@ -4,7 +4,7 @@
 
 #include "emulate/isa.h"
 
-enum { TRAMP_PAGE_SIZE = 8192 }; /* the largest of any target, and the unit of every mapping */
+enum { TRAMP_PAGE_SIZE = 16384 }; /* the largest of any target, and the unit of every mapping */
 
 enum tramp_page_access { TRAMP_PAGE_READ = 1, TRAMP_PAGE_WRITE = 2, TRAMP_PAGE_EXECUTE = 4 };
 

@@ -33,7 +33,7 @@ typedef struct tramp_probe {
     size_t marker_count;
 } tramp_probe;
 
-enum { TRAMP_PROBE_STACK = 0x13000 }; /* where a probe's stack pointer starts, with room on both sides */
+enum { TRAMP_PROBE_STACK = 0x16000 }; /* where a probe's stack pointer starts, with room on both sides */
 
 #define TRAMP_MARK(n) (UINT64_C(0x0123456789abcdef) * (2 * (n) + 1))
 #define TRAMP_MARK32(n) (TRAMP_MARK(n) >> 32)

@@ -9,6 +9,7 @@ static const tramp_probe_instruction code[] = {
     {4, 0x7c8902a6}, /* mfctr 4 */
     {4, 0x7ca903a6}, /* mtctr 5 */
     {4, 0x7cc102a6}, /* mfxer 6 */
+    {4, 0x54c6003e}, /* clrlwi 6, 6, 0, as the upper half is reserved */
     {4, 0x7ce103a6}, /* mtxer 7 */
     {4, 0x7d000026}, /* mfcr 8 */
     {4, 0x7d2ff120}, /* mtcr 9 */

@@ -55,7 +55,7 @@ static bool send_queue(tramp_link *link)
     return true;
 }
 
-static bool take_reply(tramp_link *link)
+bool tramp_link_take_any(tramp_link *link)
 {
     if (link->failure.failed || !send_queue(link))
         return false;
@@ -79,16 +79,17 @@ static bool take_reply(tramp_link *link)
 
 bool tramp_link_take_ok(tramp_link *link)
 {
-    return take_reply(link) && (strcmp(link->reply.text, "OK") == 0 || tramp_link_fail(link, "refused a request"));
+    return tramp_link_take_any(link) &&
+           (strcmp(link->reply.text, "OK") == 0 || tramp_link_fail(link, "refused a request"));
 }
 
 bool tramp_link_take_signal(tramp_link *link, unsigned *signal)
 {
-    return take_reply(link) && (tramp_gdb_signal(&link->reply, signal) || tramp_link_fail(link, "died"));
+    return tramp_link_take_any(link) && (tramp_gdb_signal(&link->reply, signal) || tramp_link_fail(link, "died"));
 }
 
 bool tramp_link_take_bytes(tramp_link *link, uint8_t *bytes, size_t size)
 {
-    return take_reply(link) && (tramp_gdb_bytes(&link->reply, bytes, size) ||
-                                tramp_link_fail(link, "does not give its registers as qemu 7.2 does"));
+    return tramp_link_take_any(link) && (tramp_gdb_bytes(&link->reply, bytes, size) ||
+                                         tramp_link_fail(link, "does not give its registers as qemu 7.2 does"));
 }

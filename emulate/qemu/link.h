@@ -30,6 +30,7 @@ bool tramp_link_fail(tramp_link *link, const char *what);
 
 /* link.c. Requests are queued, and all go out in one write when the first reply is wanted. */
 void tramp_link_ask(tramp_link *link, const char *command, const uint8_t *bytes, size_t size);
+bool tramp_link_take_any(tramp_link *link);
 bool tramp_link_take_ok(tramp_link *link);
 bool tramp_link_take_signal(tramp_link *link, unsigned *signal);
 bool tramp_link_take_bytes(tramp_link *link, uint8_t *bytes, size_t size);

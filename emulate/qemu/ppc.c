@@ -1,4 +1,4 @@
-/* PowerPC on qemu. The core has f0 to f31, so of vs0 to vs31 the rest holds only the other halves. */
+/* PowerPC on qemu. */
 #include "emulate/isa/ppc.h"
 
 #include "base/bytes.h"
@@ -15,40 +15,52 @@ static const tramp_linux system_calls = {
     .handler_flags = TRAMP_USUAL_HANDLER_FLAGS,
 };
 
-/* After the general and floating-point registers come pc, msr, cr, lr, ctr, xer and fpscr. */
-#define CORE(w, pc)                                                                                    \
-    TRAMP_ROW(PPC_R0, 0, w, 32), TRAMP_ROW(PPC_PC, pc, w, 1), TRAMP_ROW(PPC_CR, (pc) + 2 * (w), 4, 1), \
-        TRAMP_ROW(PPC_LR, (pc) + 2 * (w) + 4, w, 2), TRAMP_ROW(PPC_XER, (pc) + 4 * (w) + 4, 4, 1),     \
-        TRAMP_BITS(PPC_FPSCR_CONTROL, (pc) + 4 * (w) + 8, w, 0, PPC_FPSCR_MODES),                      \
-        TRAMP_BITS(PPC_FPSCR_FLAGS, (pc) + 4 * (w) + 8, w, 0, ~(uint32_t)PPC_FPSCR_MODES)
+/* After the general registers come pc, msr, cr, lr, ctr and xer. */
+#define CORE(w)                                                                                            \
+    TRAMP_ROW(PPC_R0, 0, w, 33), TRAMP_ROW(PPC_CR, 34 * (w), 4, 1), TRAMP_ROW(PPC_LR, 34 * (w) + 4, w, 2), \
+        TRAMP_ROW(PPC_XER, 36 * (w) + 4, 4, 1)
 
-static const tramp_field core32[] = {CORE(4, 384), TRAMP_ROW(PPC_F0, 128, 8, 32), {0}};
-static const tramp_field core64[] = {CORE(8, 512), TRAMP_SPREAD(PPC_F0 + 1, 2, 256, 8, 8, 32), {0}};
+static const tramp_field core32[] = {CORE(4), {0}};
+static const tramp_field core64[] = {CORE(8), {0}};
+
+enum { FPSCR = 8, VECTORS = 16, FLOATS = VECTORS + 32 * 16 };
 
 /* `low` is where a vector's less significant half lies in memory. */
-#define ALTIVEC(low)                                                                \
-    TRAMP_ROW(PPC_VRSAVE, 0, 4, 1), TRAMP_SPREAD(PPC_V0, 2, 16 + (low), 16, 8, 32), \
-        TRAMP_SPREAD(PPC_V0 + 1, 2, 24 - (low), 16, 8, 32)
-#define VSX TRAMP_SPREAD(PPC_F0, 2, 536, 16, 8, 32)
+#define SHARED_REST(low)                                                                         \
+    TRAMP_ROW(PPC_VRSAVE, 0, 4, 1), TRAMP_BITS(PPC_FPSCR_CONTROL, FPSCR, 8, 0, PPC_FPSCR_MODES), \
+        TRAMP_BITS(PPC_FPSCR_FLAGS, FPSCR, 8, 0, ~(uint32_t)PPC_FPSCR_MODES),                    \
+        TRAMP_SPREAD(PPC_V0, 2, VECTORS + (low), 16, 8, 32),                                     \
+        TRAMP_SPREAD(PPC_V0 + 1, 2, VECTORS + 8 - (low), 16, 8, 32)
+#define VSX TRAMP_SPREAD(PPC_F0 + 1, 2, FLOATS, 16, 8, 32), TRAMP_SPREAD(PPC_F0, 2, FLOATS + 8, 16, 8, 32)
 
-static const tramp_field rest32[] = {ALTIVEC(8), {0}};
-static const tramp_field rest64[] = {ALTIVEC(8), VSX, {0}};
-static const tramp_field rest64le[] = {ALTIVEC(0), VSX, {0}};
+static const tramp_field rest32[] = {SHARED_REST(8), TRAMP_SPREAD(PPC_F0, 1, FLOATS, 16, 8, 32), {0}};
+static const tramp_field rest64[] = {SHARED_REST(8), VSX, {0}};
+static const tramp_field rest64le[] = {SHARED_REST(0), VSX, {0}};
 
 enum { NEXT_REGISTER = 1 << 21, ADVANCE = 0x38630010 /* addi 3, 3, 16 */ };
+enum { STFDX = 0x7c001dae, LFDX = 0x7c001cae, STXVD2X = 0x7c001f98, LXVD2X = 0x7c001e98 }; /* each with 0, 0, 3 */
 
-#define EACH(first)                          \
-    {                                        \
-        4, first, 32, NEXT_REGISTER, ADVANCE \
+/* `store` and `load` move f0, or vs0, to and from the address in r3. */
+#define SAVE(store, load)                                                                \
+    {                                                                                    \
+        {4, 0x7c8042a6, 1, 0, 0x90830000},               /* mfspr 4, 256; stw 4, 0(3) */ \
+            {4, 0x7c651b78, 1, 0, ADVANCE},              /* mr 5, 3 */                   \
+            {4, 0x7c0019ce, 32, NEXT_REGISTER, ADVANCE}, /* stvx 0, 0, 3 */              \
+            {4, store, 32, NEXT_REGISTER, ADVANCE},                                      \
+            {4, 0xfc00048e, 1, 0, 0xd8050000 | FPSCR}, /* mffs 0; stfd 0, 8(5) */        \
+            {4, 0x38650000 | FLOATS, 1, 0, load},      /* addi 3, 5, 528 */              \
+            {0},                                                                         \
     }
-/* mfspr 4, 256; stw 4, 0(3); stvx 0, 0, 3, and their opposites. */
-#define SAVE_ALTIVEC TRAMP_ONCE(4, 0x7c8042a6), {4, 0x90830000, 1, 0, ADVANCE}, EACH(0x7c0019ce)
-#define LOAD_ALTIVEC TRAMP_ONCE(4, 0x80830000), {4, 0x7c8043a6, 1, 0, ADVANCE}, EACH(0x7c0018ce)
+#define LOAD(load)                                                                                               \
+    {                                                                                                            \
+        {4, 0xc8030000 | FPSCR, 1, 0, 0xfdfe058e},                               /* lfd 0, 8(3); mtfsf 255, 0 */ \
+            {4, 0x80830000, 1, 0, 0x7c8043a6},                                   /* lwz 4, 0(3); mtspr 256, 4 */ \
+            TRAMP_ONCE(4, ADVANCE), {4, 0x7c0018ce, 32, NEXT_REGISTER, ADVANCE}, /* lvx 0, 0, 3 */               \
+            {4, load, 32, NEXT_REGISTER, ADVANCE}, {0},                                                          \
+    }
 
-static const tramp_code_row save32[] = {SAVE_ALTIVEC, {0}};
-static const tramp_code_row load32[] = {LOAD_ALTIVEC, {0}};
-static const tramp_code_row save64[] = {SAVE_ALTIVEC, EACH(0x7c001f98) /* stxvd2x 0, 0, 3 */, {0}};
-static const tramp_code_row load64[] = {LOAD_ALTIVEC, EACH(0x7c001e98) /* lxvd2x 0, 0, 3 */, {0}};
+static const tramp_code_row save32[] = SAVE(STFDX, LFDX), load32[] = LOAD(LFDX);
+static const tramp_code_row save64[] = SAVE(STXVD2X, LXVD2X), load64[] = LOAD(LXVD2X);
 
 enum { TDI = 2, TWI = 3, MULLI = 7, X_FORM = 31, STMW = 47, LD = 58, STD = 62 };
 enum { TW = 4, TD = 68, ADD = 266, OR = 444, STWCX = 150, STDCX = 214, STBCX = 694, STHCX = 726, STQCX = 182 };
@@ -88,13 +100,13 @@ static bool intercept(tramp_guest *guest, const uint8_t *bytes, uint64_t pc)
     .system = &system_calls, .core = core##width, .save = save##width, .load = load##width, \
     .illegal = TRAMP_ONCE(4, 0), .keeps_to_core = keeps_to_core, .distrusts = distrusts, .intercept = intercept
 /* The resident program is ELFv2 in both byte orders, so that its addresses need no descriptors. */
-#define WIDE_FACTS SHARED_FACTS(64), .cpu = "power10", .elf_flags = 2, .address_bits = 47, .core_size = 560
+#define WIDE_FACTS SHARED_FACTS(64), .cpu = "power10", .elf_flags = 2, .address_bits = 47, .core_size = 296
 
 const tramp_qemu_target tramp_qemu_ppc32 = {.isa = &tramp_isa_ppc32,
                                             .program = "qemu-ppc",
                                             .cpu = "7457",
                                             .address_bits = 32,
-                                            .core_size = 412,
+                                            .core_size = 152,
                                             .rest = rest32,
                                             SHARED_FACTS(32)};
 const tramp_qemu_target tramp_qemu_ppc64 = {

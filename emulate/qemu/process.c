@@ -176,7 +176,7 @@ bool tramp_link_fail(tramp_link *link, const char *what)
 {
     end_process(link);
     char words[256] = "";
-    const char *first_line = pread(link->messages, words, sizeof words - 1, 0) > 0 ? words + strspn(words, "\n") : "";
+    const char *first_line = pread(link->messages, words, sizeof words - 1, 0) > 0 ? words + strspn(words, "*\n") : "";
     return TRAMP_FAIL(&link->failure, NULL, "%s %s%s%.*s", link->program, what, *first_line ? ": " : "",
                       (int)strcspn(first_line, "\n"), first_line);
 }

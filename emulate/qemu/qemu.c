@@ -12,11 +12,12 @@
 #include <unistd.h>
 
 extern const tramp_qemu_target tramp_qemu_s390x, tramp_qemu_ppc32, tramp_qemu_ppc64, tramp_qemu_ppc64le,
-    tramp_qemu_sparc32, tramp_qemu_sparc64, tramp_qemu_x86_64, tramp_qemu_aarch64;
+    tramp_qemu_sparc32, tramp_qemu_sparc64, tramp_qemu_x86_64, tramp_qemu_aarch64, tramp_qemu_riscv64,
+    tramp_qemu_loongarch64;
 
 static const tramp_qemu_target *const targets[] = {
-    &tramp_qemu_s390x,   &tramp_qemu_ppc32,   &tramp_qemu_ppc64,  &tramp_qemu_ppc64le,
-    &tramp_qemu_sparc32, &tramp_qemu_sparc64, &tramp_qemu_x86_64, &tramp_qemu_aarch64,
+    &tramp_qemu_s390x,   &tramp_qemu_ppc32,  &tramp_qemu_ppc64,   &tramp_qemu_ppc64le, &tramp_qemu_sparc32,
+    &tramp_qemu_sparc64, &tramp_qemu_x86_64, &tramp_qemu_aarch64, &tramp_qemu_riscv64, &tramp_qemu_loongarch64,
 };
 
 /* Where the resident routines go: places that no linker or JIT favours. */

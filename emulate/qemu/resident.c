@@ -81,7 +81,6 @@ void tramp_guest_write_program(tramp_guest *guest)
     }
 }
 
-/* A routine starts from the guest's core, some of whose registers are parts of those that it moves. */
 uint64_t tramp_guest_call(tramp_guest *guest, enum tramp_routine routine, uint64_t number, const uint64_t arguments[6])
 {
     const tramp_linux *system = guest->target->system;
@@ -163,8 +162,11 @@ static bool catch_faults(tramp_guest *guest)
 
 bool tramp_guest_settle(tramp_guest *guest)
 {
+    /* Until it has been asked for a description, the stub uses an old layout, and on ppc64 aborts at that. */
+    tramp_link_ask(&guest->link, "qXfer:features:read:target.xml:0,1", NULL, 0);
     tramp_link_ask(&guest->link, "g", NULL, 0);
-    if (!tramp_link_take_bytes(&guest->link, guest->core.bytes, guest->target->core_size))
+    if (!tramp_link_take_any(&guest->link) ||
+        !tramp_link_take_bytes(&guest->link, guest->core.bytes, guest->target->core_size))
         return false;
     uint64_t sp = tramp_guest_word(guest, &guest->core, guest->engine.isa->sp);
     if (!map_mailbox(guest, sp) || !catch_faults(guest))

@@ -31,7 +31,9 @@ typedef struct tramp_unicorn_target {
     void (*exception)(tramp_machine *machine, uint32_t number, uint64_t pc);
 
     /* Whether Unicorn would run this instruction wrongly. */
-    bool (*distrusts)(const uint8_t *bytes);
+    bool (*distrusts)(const tramp_isa *isa, const uint8_t *bytes);
+    /* Whether it is right only with the help of `before_step`. A fast engine that meets one steps from then on. */
+    bool (*needs_steps)(const tramp_isa *isa, const uint8_t *bytes);
     /* Called before each stepped instruction. */
     void (*before_step)(tramp_machine *machine, uint64_t pc);
     /* Where the delayed branch at `branch`, whose slot has just faulted, was going. */
@@ -50,6 +52,7 @@ typedef struct tramp_block {
     uint64_t barrier; /* its first instruction that is a trap or must not run, or TRAMP_NOWHERE */
     uint32_t size, instructions;
     tramp_stop_kind barrier_kind;
+    bool needs_steps;
 } tramp_block;
 
 struct tramp_machine {
@@ -76,7 +79,7 @@ struct tramp_machine {
     const tramp_block *block;
     uint64_t pc, previous_pc; /* of the instruction when stepping, and else of the block */
     bool repeating;           /* the next instruction is the last one again, which the watcher has seen */
-    bool stopped;
+    bool stopped, wants_steps;
     tramp_stop stop;
 
     /* A branch whose delay slot faulted. Unicorn can only start with the next pc at pc + 4. */
@@ -126,6 +129,7 @@ bool tramp_machine_protect(tramp_engine *engine, uint64_t address, uint64_t size
 void tramp_machine_code_changed(tramp_engine *engine, uint64_t address, uint64_t size);
 /* Tells Unicorn what has changed since the last run. */
 uc_err tramp_machine_install_mappings(tramp_machine *machine);
+void tramp_machine_drop_all_translations(tramp_machine *machine);
 void tramp_machine_flush_tlb(tramp_machine *machine);
 void tramp_machine_free_mappings(tramp_machine *machine);
 

@@ -18,6 +18,14 @@ static void drop_translations(tramp_machine *machine, const tramp_guest_mapping 
     machine->generation++;
 }
 
+void tramp_machine_drop_all_translations(tramp_machine *machine)
+{
+    for (size_t i = 0; i < machine->mappings.count; i++) {
+        const tramp_guest_mapping *mapping = &machine->mappings.items[i];
+        drop_translations(machine, mapping, mapping->address, mapping->size);
+    }
+}
+
 /* Translations are filed by an offset that Unicorn gives to the next mapping too, so they must go first. */
 static void uninstall(tramp_machine *machine, tramp_guest_mapping *mapping)
 {

@@ -13,6 +13,7 @@ enum {
     VRSAVE32 = 1720,
     VSCR32 = 70328,
     VSCR_SAT32 = 71360,
+    FP_STATUS32 = 71395,
     FPSCR32 = 71404,
     ERROR32 = 71472
 };
@@ -36,6 +37,8 @@ static const layout wide = {8, XER64, NIP64, VRSAVE64, VSCR64 + 8, FPSCR64, ERRO
 /* The bits of XER that QEMU keeps in words of their own, from SO_WORD on. */
 static const unsigned xer_bits[] = {31, 30, 29, 19, 18};
 #define XER_SEPARATE_BITS UINT64_C(0xe00c0000)
+
+static const uint8_t rounding[] = {TRAMP_ROUND_NEAREST, TRAMP_ROUND_TO_ZERO, TRAMP_ROUND_UP, TRAMP_ROUND_DOWN};
 
 #define MSR_SF (UINT64_C(1) << 63)
 #define MSR_HV (UINT64_C(1) << 60)
@@ -107,10 +110,8 @@ __attribute__((always_inline)) static inline void set(tramp_machine *machine, co
     for (size_t i = 0; i < 8; i++)
         tramp_cpu32(machine, CR_WORD * at->word)[i] = word[PPC_CR] >> (28 - 4 * i) & 0xf;
     tramp_cpu_set_word(machine, at->vrsave, at->word, word[PPC_VRSAVE]);
-    /* A change of mode goes through the API, which also tells softfloat. */
     uint32_t modes = (uint32_t)word[PPC_FPSCR_CONTROL];
-    if (modes != (tramp_cpu_word(machine, at->fpscr, at->word) & PPC_FPSCR_MODES))
-        uc_reg_write(machine->unicorn, UC_PPC_REG_FPSCR, &modes);
+    machine->cpu[FP_STATUS32 + TRAMP_ROUNDING_MODE_OFFSET] = rounding[modes & 3];
     tramp_cpu_set_word(machine, at->fpscr, at->word, modes | word[PPC_FPSCR_FLAGS]);
 
     uint64_t *vectors = tramp_cpu64(machine, at->vectors);
@@ -151,6 +152,41 @@ static void exception(tramp_machine *machine, uint32_t number, uint64_t pc)
         tramp_machine_refused(machine, pc);
 }
 
+/*
+ * Unicorn 2.0.1 and 2.1.2 link the 64-bit CPU to the floating-point helpers of the 32-bit one, which look for the CR
+ * and the FPSCR at their own offsets. Nothing lives there in the wider structure. So at each step, what has changed in
+ * those places is taken back, and both are lent to them anew.
+ */
+enum { LENT_COPY = 400 /* in the upper halves of SPE's registers, as the lent CR is */, LENT_WORDS = 9 };
+enum { SINGLE = 59, VSX = 60, DOUBLE = 63, FMR = 72 };
+
+static bool uses_float_helpers(const tramp_isa *isa, const uint8_t *bytes)
+{
+    uint32_t word = (uint32_t)tramp_load(bytes, 4, isa->big_endian), opcode = word >> 26;
+    return opcode == SINGLE || opcode == VSX || (opcode == DOUBLE && (word >> 1 & 0x3ff) != FMR);
+}
+
+/* A record form reads the FPSCR before it can be taken back. */
+static bool records_float_status(const tramp_isa *isa, const uint8_t *bytes)
+{
+    uint32_t word = (uint32_t)tramp_load(bytes, 4, isa->big_endian);
+    return (word >> 26 == SINGLE || word >> 26 == DOUBLE) && word & 1;
+}
+
+static void lend_status(tramp_machine *machine, uint64_t pc)
+{
+    (void)pc;
+    uint32_t *as_lent = tramp_cpu32(machine, LENT_COPY);
+    for (size_t i = 0; i < LENT_WORDS; i++) {
+        uint32_t *own = tramp_cpu32(machine, i < 8 ? CR_WORD * wide.word + 4 * i : FPSCR64);
+        uint32_t *lent = tramp_cpu32(machine, i < 8 ? CR_WORD * narrow.word + 4 * i : FPSCR32);
+        if (*lent != as_lent[i])
+            *own = *lent;
+        *lent = as_lent[i] = *own;
+    }
+    machine->cpu[FP_STATUS32 + TRAMP_ROUNDING_MODE_OFFSET] = rounding[*tramp_cpu32(machine, FPSCR64) & 3];
+}
+
 #define SHARED_FACTS(width)                                                                             \
     .arch = UC_ARCH_PPC, .mode = UC_MODE_PPC##width | UC_MODE_BIG_ENDIAN, .model = TRAMP_DEFAULT_MODEL, \
     .exception_lag = 4, .pc_offset = NIP##width,                                                        \
@@ -158,8 +194,11 @@ static void exception(tramp_machine *machine, uint32_t number, uint64_t pc)
                    {VSCR##width, 4},                                                                    \
                    {VSCR_SAT##width, FPSCR##width + (width) / 8 - VSCR_SAT##width}},                    \
     .set_up = set_up, .get_state = get_state, .set_state = set_state, .exception = exception
+#define WIDE_FACTS                                                                                              \
+    SHARED_FACTS(64), .address_bits = 60, .distrusts = records_float_status, .needs_steps = uses_float_helpers, \
+                      .before_step = lend_status
 
 const tramp_unicorn_target tramp_unicorn_ppc32 = {.isa = &tramp_isa_ppc32, .address_bits = 32, SHARED_FACTS(32)};
-const tramp_unicorn_target tramp_unicorn_ppc64 = {.isa = &tramp_isa_ppc64, .address_bits = 60, SHARED_FACTS(64)};
+const tramp_unicorn_target tramp_unicorn_ppc64 = {.isa = &tramp_isa_ppc64, WIDE_FACTS};
 /* Unicorn opens only a big-endian CPU. It is the MSR that makes this one little-endian. */
-const tramp_unicorn_target tramp_unicorn_ppc64le = {.isa = &tramp_isa_ppc64le, .address_bits = 60, SHARED_FACTS(64)};
+const tramp_unicorn_target tramp_unicorn_ppc64le = {.isa = &tramp_isa_ppc64le, WIDE_FACTS};

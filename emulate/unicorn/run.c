@@ -41,6 +41,7 @@ void tramp_machine_raise(tramp_machine *machine, uint64_t pc, uint32_t number, c
 
 static void screen(tramp_machine *machine, tramp_block *block, uint64_t address, uint32_t size)
 {
+    const tramp_unicorn_target *target = machine->target;
     /* Code that the guest can rewrite is screened every time. */
     bool lasting = !tramp_mappings_view(&machine->mappings, address, TRAMP_PAGE_WRITE) &&
                    !tramp_mappings_view(&machine->mappings, address + size - 1, TRAMP_PAGE_WRITE);
@@ -52,7 +53,8 @@ static void screen(tramp_machine *machine, tramp_block *block, uint64_t address,
         size_t available = tramp_mappings_fetch(&machine->mappings, pc, bytes);
         tramp_instruction instruction = tramp_decode(machine->screen.decoder, bytes, available, pc);
         block->instructions++;
-        bool distrusted = instruction.exotic || (machine->target->distrusts && machine->target->distrusts(bytes));
+        block->needs_steps |= target->needs_steps && target->needs_steps(target->isa, bytes);
+        bool distrusted = instruction.exotic || (target->distrusts && target->distrusts(target->isa, bytes));
         if (tramp_screen_bars(&machine->screen, bytes, &instruction, distrusted, &block->barrier_kind))
             block->barrier = pc;
         pc += instruction.length;
@@ -67,7 +69,6 @@ static void screen(tramp_machine *machine, tramp_block *block, uint64_t address,
 
 static void on_block(uc_engine *unicorn, uint64_t address, uint32_t size, void *context)
 {
-    (void)unicorn;
     tramp_machine *machine = context;
     tramp_block *block = &machine->blocks[(address * 0x9e3779b97f4a7c15 >> 32) % TRAMP_BLOCK_CACHE_SIZE];
     if (block->address != address || block->size != size || block->generation != machine->generation) {
@@ -82,6 +83,11 @@ static void on_block(uc_engine *unicorn, uint64_t address, uint32_t size, void *
         return;
 
     machine->pc = address;
+    if (block->needs_steps) {
+        machine->wants_steps = true;
+        uc_emu_stop(unicorn);
+        return;
+    }
     if (block->barrier_kind == TRAMP_STOP_TRAP && block->barrier == address)
         tramp_machine_stop(machine, (tramp_stop){.kind = TRAMP_STOP_TRAP, .pc = address});
     else if (machine->budget == 0)
@@ -166,6 +172,12 @@ static bool on_fault(uc_engine *unicorn, uc_mem_type type, uint64_t address, int
     return false;
 }
 
+static uc_err add_hook(tramp_machine *machine, int type, void *callback)
+{
+    uc_hook handle;
+    return uc_hook_add(machine->unicorn, &handle, type, callback, machine, 1, 0);
+}
+
 uc_err tramp_machine_add_hooks(tramp_machine *machine)
 {
     const struct {
@@ -179,11 +191,9 @@ uc_err tramp_machine_add_hooks(tramp_machine *machine)
         {UC_HOOK_CODE, machine->stepping ? (void *)on_instruction : NULL},
     };
     uc_err failure = UC_ERR_OK;
-    for (size_t i = 0; i < TRAMP_COUNT(hooks) && !failure; i++) {
-        uc_hook handle;
+    for (size_t i = 0; i < TRAMP_COUNT(hooks) && !failure; i++)
         if (hooks[i].callback)
-            failure = uc_hook_add(machine->unicorn, &handle, hooks[i].type, hooks[i].callback, machine, 1, 0);
-    }
+            failure = add_hook(machine, hooks[i].type, hooks[i].callback);
     return failure;
 }
 
@@ -210,6 +220,15 @@ static uc_err run_from(tramp_machine *machine, uint64_t pc)
     return uc_emu_start(machine->unicorn, pc, 0, 0, 0);
 }
 
+/* A hook has no effect on what was translated before it. */
+static uc_err go_on_in_steps(tramp_machine *machine)
+{
+    machine->stepping = true;
+    uc_err failure = add_hook(machine, UC_HOOK_CODE, (void *)on_instruction);
+    tramp_machine_drop_all_translations(machine);
+    return failure ? failure : run_from(machine, machine->pc);
+}
+
 tramp_stop tramp_machine_run(tramp_engine *engine, uint64_t limit, const tramp_watcher *watcher)
 {
     tramp_machine *machine = tramp_machine_of(engine);
@@ -219,6 +238,8 @@ tramp_stop tramp_machine_run(tramp_engine *engine, uint64_t limit, const tramp_w
     uc_err failure = machine->mappings_changed ? tramp_machine_install_mappings(machine) : UC_ERR_OK;
     if (!failure)
         failure = run_from(machine, cpu_pc(machine));
+    if (!failure && machine->wants_steps && !machine->stepping)
+        failure = go_on_in_steps(machine);
     if (!failure && !machine->stopped && machine->faulted_slot != TRAMP_NOWHERE)
         failure = run_from(machine, machine->pending_target);
     if (!machine->stopped)

@@ -8,11 +8,12 @@
 #include <string.h>
 
 extern const tramp_unicorn_target tramp_unicorn_s390x, tramp_unicorn_ppc32, tramp_unicorn_ppc64, tramp_unicorn_ppc64le,
-    tramp_unicorn_sparc32, tramp_unicorn_sparc64, tramp_unicorn_x86_64, tramp_unicorn_aarch64;
+    tramp_unicorn_sparc32, tramp_unicorn_sparc64, tramp_unicorn_x86_64, tramp_unicorn_aarch64, tramp_unicorn_riscv64;
 
 static const tramp_unicorn_target *const targets[] = {
-    &tramp_unicorn_s390x,   &tramp_unicorn_ppc32,   &tramp_unicorn_ppc64,  &tramp_unicorn_ppc64le,
-    &tramp_unicorn_sparc32, &tramp_unicorn_sparc64, &tramp_unicorn_x86_64, &tramp_unicorn_aarch64,
+    &tramp_unicorn_s390x,   &tramp_unicorn_ppc32,   &tramp_unicorn_ppc64,
+    &tramp_unicorn_ppc64le, &tramp_unicorn_sparc32, &tramp_unicorn_sparc64,
+    &tramp_unicorn_x86_64,  &tramp_unicorn_aarch64, &tramp_unicorn_riscv64,
 };
 
 static const tramp_unicorn_target *target_of(const tramp_isa *isa)
@@ -95,7 +96,7 @@ static bool open_unicorn(tramp_machine *machine, tramp_error *error)
     return true;
 }
 
-tramp_engine *tramp_unicorn_open(const tramp_isa *isa, tramp_engine_mode mode, tramp_error *error)
+static tramp_machine *open_machine(const tramp_isa *isa, tramp_engine_mode mode, tramp_error *error)
 {
     tramp_machine *machine = calloc(1, sizeof *machine);
     if (!machine) {
@@ -123,8 +124,24 @@ tramp_engine *tramp_unicorn_open(const tramp_isa *isa, tramp_engine_mode mode, t
                                      .mappings = &machine->mappings,
                                      .decoder = tramp_decoder_open(&machine->arena, isa, error),
                                      .excuse = {"Unicorn cannot run", " correctly; try --engine qemu"}};
-    if (machine->screen.decoder && open_unicorn(machine, error) && tramp_self_test(&machine->engine, error))
-        return &machine->engine;
+    if (machine->screen.decoder && open_unicorn(machine, error))
+        return machine;
     close_machine(&machine->engine);
     return NULL;
+}
+
+tramp_engine *tramp_unicorn_open(const tramp_isa *isa, tramp_engine_mode mode, tramp_error *error)
+{
+    tramp_machine *tested = open_machine(isa, mode, error);
+    if (!tested)
+        return NULL;
+    bool works = tramp_self_test(&tested->engine, error);
+    if (works && !tested->wants_steps)
+        return &tested->engine;
+    /* The probe has made a fast engine step, so another takes its place. */
+    tramp_machine *fresh = works ? open_machine(isa, mode, error) : NULL;
+    if (fresh)
+        fresh->engine.observable = tested->engine.observable;
+    close_machine(&tested->engine);
+    return fresh ? &fresh->engine : NULL;
 }
