@@ -57,7 +57,7 @@ static const struct option {
     {"reason", "TEXT", "the reason for its new entries", AT(reason), .kind = TEXT},
     {"pin", NULL, "also pin code sizes and instruction counts in it", AT(pin), .kind = FLAG},
     {"compare", "FILE", "say what changed since this saved run", AT(compare), TEXT, .traits = READ},
-    {"output", "FILE", "write the stub to a file", AT(output), TEXT, .traits = WRITTEN, .letter = 'o'},
+    {"output", "FILE", "write to a file, not the console", AT(output), TEXT, .traits = WRITTEN, .letter = 'o'},
     {"verbose", NULL, "say everything, in full", AT(verbose), FLAG, .letter = 'v'},
     {"help", NULL, "show this", AT(help), FLAG, .letter = 'h'},
 };

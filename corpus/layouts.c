@@ -286,13 +286,13 @@ static bool take_step(search *find, const char *name, const char **rest, place *
                                                   tramp_suggest(find->arena, word, &find->members));
 }
 
-static bool measure(search *find, const char *name, Dwarf_Die type, tramp_member *member)
+static bool measure(search *find, const char *name, Dwarf_Die type, tramp_dwarf_member *member)
 {
     place at = {.type = type};
     for (const char *rest = name + strcspn(name, ".["); *rest;)
         if (!take_step(find, name, &rest, &at))
             return false;
-    *member = (tramp_member){.offset = at.bit / 8};
+    *member = (tramp_dwarf_member){.offset = at.bit / 8};
     if (!at.width)
         return size_of(at, &member->size) || FAIL(find, "its DWARF gives no size for '%s'", name);
     uint64_t first = at.bit % 8;
@@ -323,14 +323,14 @@ static const definition *find_definitions(const tramp_layouts *layouts, const ch
 }
 
 /* A unit may have a private type of the same name, so only those that have the member count. */
-static bool find_in_every_unit(search *find, const char *name, tramp_member *member, tramp_error *error)
+static bool find_in_every_unit(search *find, const char *name, tramp_dwarf_member *member, tramp_error *error)
 {
     const tramp_layouts *layouts = find->layouts;
     const char *type_name = tramp_copy(find->arena, name, strcspn(name, ".["));
     bool found = false;
     for (const definition *each = find_definitions(layouts, type_name); each; each = each->next) {
         Dwarf_Die type = each->type;
-        tramp_member here;
+        tramp_dwarf_member here;
         find->visits = 0;
         if (!complete(&type) || !measure(find, name, type, &here))
             continue;
@@ -347,7 +347,7 @@ static bool find_in_every_unit(search *find, const char *name, tramp_member *mem
     return found || TRAMP_FAIL(error, layouts->path, "its DWARF defines no type '%s'", type_name);
 }
 
-bool tramp_layouts_find(tramp_layouts *layouts, const char *name, tramp_member *member, tramp_error *error)
+bool tramp_layouts_find(tramp_layouts *layouts, const char *name, tramp_dwarf_member *member, tramp_error *error)
 {
     tramp_arena scratch = {.out_of_memory = layouts->arena->out_of_memory};
     tramp_error miss = {0};

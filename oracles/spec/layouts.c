@@ -35,8 +35,7 @@ static uint64_t add_field(tramp_scope *scope, tramp_layout_type *layout, const c
     return offset + option(scope, entry, "stride", field.size);
 }
 
-/* A key is a field's name, or registers that are saved in a row. */
-static void add_fields(tramp_scope *scope, tramp_layout_type *layout, const cJSON *entry)
+void tramp_layout_add_fields(tramp_scope *scope, tramp_layout_type *layout, const cJSON *entry)
 {
     uint64_t offset = tramp_constant_of(scope, entry);
     tramp_strings words = tramp_strings_split(scope->context->arena, entry->string, " ");
@@ -78,7 +77,7 @@ const tramp_layout_type *tramp_layout_named(tramp_scope *scope, const char *name
                      LARGEST_STRUCTURE);
     for (const cJSON *entry = entries->child; entry; entry = entry->next)
         if (strcmp(entry->string, "size") != 0 && strcmp(entry->string, "about") != 0)
-            add_fields(&plain, layout, entry);
+            tramp_layout_add_fields(&plain, layout, entry);
     layout->next = view->layouts;
     return view->layouts = layout;
 }

@@ -133,6 +133,8 @@ bool tramp_set_holds(const tramp_state *set, const tramp_register *reg);
 const char *tramp_set_text(tramp_arena *arena, const tramp_isa *isa, const tramp_state *set);
 
 const tramp_layout_type *tramp_layout_named(tramp_scope *scope, const char *name, const cJSON *at);
+/* Adds one entry of a layout, whose key is a field's name or registers that are saved in a row. */
+void tramp_layout_add_fields(tramp_scope *scope, tramp_layout_type *layout, const cJSON *entry);
 /* Null if there is no such field. */
 const tramp_field *tramp_layout_field(const tramp_layout_type *layout, const char *name);
 

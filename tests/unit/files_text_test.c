@@ -5,6 +5,7 @@
 
 static const uint8_t code[] = {0x48, 0x89, 0xe5, 0x0f, 0x05, 0xc3};
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): long texts are split
 static const char *const spellings[] = {
     "48 89 e5 0f 05 c3",
     "4889e50f05c3\n",
@@ -21,6 +22,7 @@ static const char *const spellings[] = {
     "const char *code = \"\\x48\\x89\\xe5\" /* mov */\n    \"\\x0f\\x05\\xc3\";\n",
     "unsigned char a_bin[] = {\n  0x48, 0x89, 0xe5, 0x0f, 0x05, 0xc3\n};\nunsigned int a_bin_len = 6;\n",
 };
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 static void check_is_code(file_bench *bench, tramp_addr base, const char *spelling)
 {

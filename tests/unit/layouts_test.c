@@ -34,9 +34,9 @@ static tramp_layouts *open_layouts(file_bench *bench, const char *path)
     return layouts;
 }
 
-static tramp_member find(file_bench *bench, tramp_layouts *layouts, const char *name)
+static tramp_dwarf_member find(file_bench *bench, tramp_layouts *layouts, const char *name)
 {
-    tramp_member member = {0};
+    tramp_dwarf_member member = {0};
     bool found = tramp_layouts_find(layouts, name, &member, &bench->error);
     CHECK(found, "%s", bench_failure(bench));
     return member;
@@ -58,14 +58,14 @@ static void check_build(file_bench *bench, const char *target, const char *flags
     CHECK_EQUAL(find(bench, layouts, "outer_tag").size, size);
     CHECK_EQUAL(find(bench, layouts, "outer.tail").size, 0);
     for (size_t i = 0; i < TRAMP_COUNT(members); i++) {
-        tramp_member member = find(bench, layouts, tramp_format(&bench->arena, "outer.%s", members[i]));
+        tramp_dwarf_member member = find(bench, layouts, tramp_format(&bench->arena, "outer.%s", members[i]));
         tramp_addr expected = address_of(bench, "member", i);
         CHECK(member.offset == bench_load(bench, expected, 8, big_endian) &&
                   member.size == bench_load(bench, expected + 8, 8, big_endian) && !member.mask,
               "%s %s: %s is misplaced", target, flags, members[i]);
     }
     for (size_t i = 0; i < TRAMP_COUNT(bit_fields); i++) {
-        tramp_member member = find(bench, layouts, tramp_format(&bench->arena, "outer.%s", bit_fields[i]));
+        tramp_dwarf_member member = find(bench, layouts, tramp_format(&bench->arena, "outer.%s", bit_fields[i]));
         uint64_t set = bench_load(bench, address_of(bench, "bits", i) + member.offset, member.size, big_endian);
         CHECK(member.mask && member.mask == set, "%s %s: %s is misplaced", target, flags, bit_fields[i]);
     }
@@ -88,7 +88,7 @@ FILE_TEST(layouts_are_the_compilers_in_every_form_of_dwarf)
 
 static const char *refusal(file_bench *bench, tramp_layouts *layouts, const char *name)
 {
-    tramp_member member;
+    tramp_dwarf_member member;
     tramp_layouts_find(layouts, name, &member, &bench->error);
     return bench_failure(bench);
 }
