@@ -13,7 +13,7 @@ enum { FEW_ROUNDS = 256 };
 struct tramp_judge {
     const tramp_plan *plan;
     tramp_noise noise;
-    tramp_arena target_arena; /* for what follows */
+    tramp_shared shared; /* its arena also holds what follows */
     const tramp_isa *isa;
     tramp_decoder *decoder;
     tramp_state initial, free_bits;
@@ -37,7 +37,8 @@ static void leave_target(void *object)
 {
     tramp_judge *judge = object;
     close_engines(judge, true);
-    tramp_arena_clear(&judge->target_arena);
+    tramp_arena_clear(&judge->shared.arena);
+    judge->shared.table = (tramp_table){0};
     judge->isa = NULL;
 }
 
@@ -45,7 +46,7 @@ tramp_judge *tramp_judge_open(tramp_arena *arena, const tramp_plan *plan)
 {
     tramp_judge *judge = TRAMP_NEW(arena, tramp_judge, 1);
     judge->plan = plan;
-    judge->target_arena.out_of_memory = arena->out_of_memory;
+    judge->shared.arena.out_of_memory = arena->out_of_memory;
     tramp_noise_seed(&judge->noise, plan->options->seed);
     tramp_arena_defer(arena, leave_target, judge);
     return judge;
@@ -56,7 +57,7 @@ static bool enter_target(tramp_judge *judge, const tramp_isa *isa, tramp_error *
     if (judge->isa == isa)
         return true;
     leave_target(judge);
-    judge->decoder = tramp_decoder_open(&judge->target_arena, isa, error);
+    judge->decoder = tramp_decoder_open(&judge->shared.arena, isa, error);
     judge->isa = judge->decoder ? isa : NULL;
     judge->blind = (tramp_state){{0}};
     tramp_isa_reset_state(isa, &judge->initial, &judge->free_bits);
@@ -210,6 +211,7 @@ static bool hear(tramp_judge *judge, tramp_stage *stage, tramp_result *result, t
     const tramp_options *options = judge->plan->options;
     tramp_arena *arena = stage->context.arena;
     tramp_trial trial = {&stage->round, NULL, NULL, options->rounds, options->trace, stage->planned->leads};
+    stage->round.shared = &judge->shared;
     if (!tramp_attempt(&stage->context, choose_rules, &(hearing){stage, result}))
         return false;
     trial.stepping = open_machine(judge, TRAMP_ENGINE_STEPPING, arena, result);

@@ -61,6 +61,6 @@ void tramp_report_stop(tramp_round *round, const tramp_stop *stop);
 
 extern const tramp_rule tramp_rule_exit, tramp_rule_register, tramp_rule_memory, tramp_rule_call,
     tramp_rule_stack_alignment, tramp_rule_stack_bounds, tramp_rule_lmf, tramp_rule_linkage, tramp_rule_code_size,
-    tramp_rule_cpu_level;
+    tramp_rule_cpu_level, tramp_rule_unwind, tramp_rule_landing_pad;
 
 #endif

@@ -10,6 +10,8 @@ static const tramp_rule *const rules[] = {
     &tramp_rule_stack_bounds,
     &tramp_rule_lmf,
     &tramp_rule_linkage,
+    &tramp_rule_unwind,
+    &tramp_rule_landing_pad,
     &tramp_rule_code_size,
     &tramp_rule_cpu_level,
 };

@@ -46,6 +46,12 @@ typedef struct tramp_survey {
     bool private_stores; /* the subject writes variables of its own, so every round must put them back */
 } tramp_survey;
 
+/* For what rules keep from case to case, while the target stays the same. */
+typedef struct tramp_shared {
+    tramp_arena arena;
+    tramp_table table;
+} tramp_shared;
+
 typedef struct tramp_round {
     /* The same for every round of a case. */
     const tramp_isa *isa;
@@ -54,6 +60,7 @@ typedef struct tramp_round {
     tramp_mock *mock;
     tramp_world *world;
     tramp_decoder *decoder;
+    tramp_shared *shared;
     const tramp_state *initial, *free_bits;
     const struct tramp_rule *rules[TRAMP_MOST_RULES];
     void *rule_data[TRAMP_MOST_RULES];

@@ -57,18 +57,20 @@ static bool has_rule(const tramp_finding *findings, size_t count, const char *ru
     return false;
 }
 
-/* What goes wrong only when signals arrive has one cause: something was kept where a handler may write. */
+/* What goes wrong only when signals arrive has one cause: something was kept where a handler may write.
+ * Unwind data that points there is a fault of its own. */
 static void blame_signals(runner *at, const tramp_result *without)
 {
     tramp_round *round = at->round;
     for (size_t i = 0; i < round->finding_count; i++) {
         tramp_finding finding = round->findings[i];
+        bool own_fault = strcmp(finding.rule, "unwind") == 0;
         if (tramp_result_fault(without, &finding) ||
-            has_rule(at->explained.findings, at->explained.finding_count, "stack-bounds"))
+            (!own_fault && has_rule(at->explained.findings, at->explained.finding_count, "stack-bounds")))
             continue;
         if (strcmp(finding.rule, "stack-bounds") != 0)
             finding.message = tramp_format(round->arena, "when a signal arrives, %s", finding.message);
-        finding.rule = "stack-bounds";
+        finding.rule = own_fault ? finding.rule : "stack-bounds";
         add_new(round->arena, &at->explained, &finding);
     }
 }

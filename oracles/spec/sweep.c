@@ -227,7 +227,7 @@ static void walk_parameters(walk *at, const cJSON *parameter)
     scope->depth--;
 }
 
-/* Without a "sweep", each parameter is swept alone while the others stay at their first row. */
+/* After the groups of "sweep", each parameter is swept alone while the others stay at their first row. */
 static const cJSON *groups_of(const tramp_context *context, const tramp_view *view)
 {
     const cJSON *groups = tramp_view_section(view, "sweep");
@@ -235,9 +235,9 @@ static const cJSON *groups_of(const tramp_context *context, const tramp_view *vi
         for (const cJSON *name = group->child; name; name = name->next)
             if (!tramp_view_entry(view, "parameters", name->valuestring))
                 tramp_refuse(context, name, "'%s' is not a parameter", name->valuestring);
-    if (groups)
-        return groups;
     cJSON *each = tramp_add_object(context->arena, NULL, NULL);
+    for (const cJSON *group = groups ? groups->child : NULL; group; group = group->next)
+        tramp_add_object(context->arena, each, NULL)->child = group->child;
     const cJSON *parameter = NULL;
     cJSON_ArrayForEach (parameter, tramp_view_section(view, "parameters"))
         tramp_add_text(context->arena, tramp_add_object(context->arena, each, NULL), NULL, parameter->string);

@@ -109,15 +109,15 @@ tramp_view *tramp_view_set(const tramp_context *context, const tramp_view *view,
     const char *dot = strchr(name, '.');
     const char *layout = dot ? tramp_copy(arena, name, (size_t)(dot - name)) : NULL;
     cJSON *change = tramp_add_object(arena, NULL, NULL);
-    cJSON *parent = change;
-    if (dot && has_field(view, layout, dot + 1))
-        parent = tramp_add_object(arena, tramp_add_object(arena, change, "layouts"), layout);
-    else if (tramp_view_entry(view, "sets", name))
-        parent = tramp_add_object(arena, change, "sets");
-    else if (tramp_view_entry(view, "names", name))
-        parent = tramp_add_object(arena, change, "names");
-    else if (!tramp_view_entry(view, "parameters", name))
+    const char *section = tramp_view_entry(view, "parameters", name) ? "parameters"
+                          : dot && has_field(view, layout, dot + 1)  ? "layouts"
+                          : tramp_view_entry(view, "sets", name)     ? "sets"
+                          : tramp_view_entry(view, "names", name)    ? "names"
+                                                                     : NULL;
+    if (!section)
         return NULL;
+    cJSON *parent = strcmp(section, "parameters") == 0 ? change : tramp_add_object(arena, change, section);
+    parent = dot ? tramp_add_object(arena, parent, layout) : parent;
 
     /* Where the old value is a quoted word, the new one needs no quotes. */
     const char *old = cJSON_GetStringValue(tramp_entry_value(tramp_view_entry(view, "names", name)));
