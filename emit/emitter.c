@@ -2,6 +2,7 @@
 #include "emit/emitter.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 enum { DESCRIPTOR_WORDS = 3 };
 
@@ -36,10 +37,14 @@ static void put_descriptor(tramp_emitter *e)
         tramp_put_data(&e->code, 0, word);
 }
 
-void tramp_begin(tramp_emitter *e, const tramp_site *site, const tramp_layout *layout, tramp_linkage linkage,
+bool tramp_begin(tramp_emitter *e, const tramp_site *site, const tramp_layout *layout, tramp_linkage linkage,
                  tramp_stub *stub)
 {
     const tramp_target *target = site->target;
+    if (!target) {
+        (void)snprintf(stub->error, sizeof stub->error, "the site has no target");
+        return false;
+    }
     e->target = target;
     e->site = site;
     e->stub = stub;
@@ -58,6 +63,7 @@ void tramp_begin(tramp_emitter *e, const tramp_site *site, const tramp_layout *l
         put_descriptor(e);
     stub->code = tramp_here(&e->code);
     tramp_unwind_open(&e->unwind, &e->code, stub->unwind, &target->unwind, target->word_size, target->pushed);
+    return true;
 }
 
 void tramp_enter(tramp_emitter *e)

@@ -13,8 +13,8 @@ typedef enum tramp_linkage {
     TRAMP_C_FUNCTION /* reached through a function pointer, so on ELFv1 it starts with a descriptor */
 } tramp_linkage;
 
-/* `layout` may be null. The stub's entry is yet to be marked, with tramp_enter. */
-void tramp_begin(tramp_emitter *e, const tramp_site *site, const tramp_layout *layout, tramp_linkage linkage,
+/* `layout` may be null. False if the site has no target. The stub's entry is yet to be marked, with tramp_enter. */
+bool tramp_begin(tramp_emitter *e, const tramp_site *site, const tramp_layout *layout, tramp_linkage linkage,
                  tramp_stub *stub);
 /* Fills in the stub and flushes it. False if anything failed on the way. */
 bool tramp_finish(tramp_emitter *e);

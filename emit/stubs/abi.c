@@ -4,7 +4,8 @@
 bool tramp_emit_resolver(const tramp_site *site, tramp_function helper, bool vector_arguments, tramp_stub *stub)
 {
     tramp_emitter emitter, *e = &emitter;
-    tramp_begin(e, site, NULL, TRAMP_C_FUNCTION, stub);
+    if (!tramp_begin(e, site, NULL, TRAMP_C_FUNCTION, stub))
+        return false;
     tramp_saved arguments;
     arguments.count = 0;
     tramp_saved_keep_arguments(e, &arguments, vector_arguments);
@@ -24,7 +25,8 @@ bool tramp_emit_resolver(const tramp_site *site, tramp_function helper, bool vec
 bool tramp_emit_function(const tramp_site *site, tramp_function helper, tramp_stub *stub)
 {
     tramp_emitter emitter, *e = &emitter;
-    tramp_begin(e, site, NULL, TRAMP_C_FUNCTION, stub);
+    if (!tramp_begin(e, site, NULL, TRAMP_C_FUNCTION, stub))
+        return false;
     tramp_frame_seal(e, 0);
 
     tramp_enter(AT(e));

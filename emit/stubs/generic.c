@@ -137,7 +137,8 @@ bool tramp_emit_generic(const tramp_site *site, const tramp_layout *layout, cons
 {
     tramp_emitter emitter, *e = &emitter;
     tramp_generic_frame frame;
-    tramp_begin(e, site, layout, TRAMP_BARE, stub);
+    if (!tramp_begin(e, site, layout, TRAMP_BARE, stub))
+        return false;
     if (!tramp_plan_generic_frame(e, layout, type, &frame))
         return tramp_finish(e);
 

@@ -7,7 +7,8 @@ bool tramp_emit_specific(const tramp_site *site, const tramp_layout *layout, uin
                          tramp_stub *stub)
 {
     tramp_emitter emitter, *e = &emitter;
-    tramp_begin(e, site, layout, TRAMP_BARE, stub);
+    if (!tramp_begin(e, site, layout, TRAMP_BARE, stub))
+        return false;
     tramp_enter(AT(e));
     tramp_hand_over(AT(e), argument, generic);
     return tramp_finish(e);
@@ -17,8 +18,9 @@ bool tramp_emit_specific(const tramp_site *site, const tramp_layout *layout, uin
 bool tramp_emit_unbox(const tramp_site *site, const tramp_layout *layout, tramp_function target, tramp_stub *stub)
 {
     tramp_emitter emitter, *e = &emitter;
-    tramp_reg this = site->target->arguments[0];
-    tramp_begin(e, site, layout, TRAMP_C_FUNCTION, stub);
+    if (!tramp_begin(e, site, layout, TRAMP_C_FUNCTION, stub))
+        return false;
+    tramp_reg this = e->target->arguments[0];
     tramp_enter(AT(e));
     OP(e)->add(e, this, this, layout->object_header_size);
     tramp_jump(AT(e), "target", target);
@@ -29,7 +31,8 @@ bool tramp_emit_static_rgctx(const tramp_site *site, const tramp_layout *layout,
                              tramp_function target, tramp_stub *stub)
 {
     tramp_emitter emitter, *e = &emitter;
-    tramp_begin(e, site, layout, TRAMP_C_FUNCTION, stub);
+    if (!tramp_begin(e, site, layout, TRAMP_C_FUNCTION, stub))
+        return false;
     if (!tramp_require_role(e, layout->rgctx_register, "rgctx"))
         return tramp_finish(e);
     tramp_enter(AT(e));
@@ -76,7 +79,8 @@ bool tramp_emit_rgctx_fetch(const tramp_site *site, const tramp_layout *layout, 
                             tramp_stub *stub)
 {
     tramp_emitter emitter, *e = &emitter;
-    tramp_begin(e, site, layout, TRAMP_BARE, stub);
+    if (!tramp_begin(e, site, layout, TRAMP_BARE, stub))
+        return false;
     if (!tramp_require_role(e, layout->vtable_register, "vtable"))
         return tramp_finish(e);
     tramp_reg input = e->target->arguments[0], result = e->target->result;
@@ -97,7 +101,8 @@ bool tramp_emit_rgctx_fetch(const tramp_site *site, const tramp_layout *layout, 
 bool tramp_emit_class_init(const tramp_site *site, const tramp_layout *layout, tramp_addr generic, tramp_stub *stub)
 {
     tramp_emitter emitter, *e = &emitter;
-    tramp_begin(e, site, layout, TRAMP_BARE, stub);
+    if (!tramp_begin(e, site, layout, TRAMP_BARE, stub))
+        return false;
     require_that(&e->code, layout->initialized_mask != 0, "the mask of the vtable's initialized flag is empty");
     if (!tramp_require_role(e, layout->vtable_register, "vtable"))
         return tramp_finish(e);
@@ -115,7 +120,8 @@ bool tramp_emit_class_init(const tramp_site *site, const tramp_layout *layout, t
 bool tramp_emit_nullified_class_init(const tramp_site *site, tramp_stub *stub)
 {
     tramp_emitter emitter, *e = &emitter;
-    tramp_begin(e, site, NULL, TRAMP_BARE, stub);
+    if (!tramp_begin(e, site, NULL, TRAMP_BARE, stub))
+        return false;
     tramp_enter(AT(e));
     OP(e)->return_to_caller(e);
     return tramp_finish(e);

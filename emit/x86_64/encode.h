@@ -11,7 +11,6 @@ enum { X86_WIDE = 0x100, X86_ESCAPE = 0x200, X86_PREFIX_F2 = 0x400 };
 #define X86_DIGIT(digit) ((digit) << 12)
 
 enum x86_opcode {
-    X86_ADD = X86_WIDE | 0x03,
     X86_TEST = X86_WIDE | 0x85,
     X86_MOV_STORE = X86_WIDE | 0x89,
     X86_MOV_LOAD = X86_WIDE | 0x8b,
@@ -27,10 +26,8 @@ enum x86_opcode {
 
     X86_CMP_BYTE = X86_DIGIT(7) | 0x80,
     X86_TEST_BYTE = X86_DIGIT(0) | 0xf6,
-    X86_ADD_IMM8 = X86_DIGIT(0) | X86_WIDE | 0x83,
     X86_SUB_IMM8 = X86_DIGIT(5) | X86_WIDE | 0x83,
 
-    X86_PUSH = 0x50,
     X86_POP = 0x58,
     X86_MOV_IMM32 = 0xb8,
     X86_MOV_IMM64 = X86_WIDE | 0xb8,
