@@ -7,7 +7,8 @@
 
 /* Frame offsets count from the value of the sp register inside the frame, so they include any stack bias. */
 typedef struct tramp_frame {
-    int64_t size;           /* by how much open_frame lowers sp */
+    int64_t size;           /* how far sp lies below where a call would leave it */
+    int64_t handed;         /* the top bytes of that, which the specific trampoline has pushed already */
     int64_t return_address; /* open_frame sets it: where it left the return address, unless a window holds that */
 } tramp_frame;
 
@@ -70,6 +71,7 @@ struct tramp_target {
     unsigned stack_alignment;
     unsigned minimal_frame; /* the bottom of each frame, which belongs to callees and to open_frame */
     unsigned pushed;        /* the bytes that a call instruction pushes */
+    unsigned handed;        /* the bytes that hand_over pushes */
     tramp_unwind_rules unwind;
 
     /* The most bytes that these operations take, whatever the addresses and constants. */
@@ -117,10 +119,11 @@ struct tramp_target {
     void (*hand_over)(tramp_emitter *e, uint64_t argument, const tramp_destination *generic);
     /* Optional. The generic trampoline's first instructions, which call tramp_enter at its entry. */
     void (*enter_generic)(tramp_emitter *e);
-    /* Right after open_frame. Gives the register that holds the argument; may load it into the scratch. */
+    /* Gives the register that holds the argument, or loads the scratch. Right after open_frame, unless it was pushed.
+     */
     tramp_reg (*receive)(tramp_emitter *e);
-    /* Optional. Before `receive`: stores the specific trampoline's address at a frame offset. */
-    void (*store_trampoline)(tramp_emitter *e, int64_t offset);
+    /* Optional. The specific trampoline's address, anywhere inside the frame. */
+    void (*load_trampoline)(tramp_emitter *e, tramp_reg to);
 };
 
 /* Makes the next instruction the stub's entry, with a landing pad if the site wants one. */

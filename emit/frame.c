@@ -28,7 +28,7 @@ int32_t tramp_frame_seal(tramp_emitter *e, int32_t pinned)
 {
     const tramp_target *target = e->target;
     require_that(&e->code, !pinned || !target->pushed, "the return address lies where the frame should end");
-    tramp_frame_slot(e, pinned, 1);
+    tramp_frame_slot(e, pinned + e->frame.handed, 1);
     e->frame.size = round_up(e->frame.size + target->pushed, target->stack_alignment) - target->pushed;
     return (int32_t)(target->stack_bias + e->frame.size - pinned);
 }

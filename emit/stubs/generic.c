@@ -3,8 +3,6 @@
 
 static void save_argument(tramp_emitter *e, const tramp_generic *type, const tramp_generic_frame *frame)
 {
-    if (frame->trampoline != TRAMP_ABSENT)
-        OP(e)->store_trampoline(e, frame->trampoline);
     if (frame->argument_recorded)
         return;
     tramp_reg argument = type->argument == TRAMP_NO_REG ? OP(e)->receive(e) : tramp_framed(e, type->argument);
@@ -21,6 +19,16 @@ static void save_registers(tramp_emitter *e, const tramp_generic_frame *frame)
         tramp_save(AT(e), &frame->recorded);
     }
     tramp_save(AT(e), &frame->unrecorded);
+}
+
+/* An argument in a temporary would not outlast the saving. One on the stack waits, so the scratch is saved intact. */
+static void save_state(tramp_emitter *e, const tramp_generic *type, const tramp_generic_frame *frame)
+{
+    if (!e->frame.handed)
+        save_argument(e, type, frame);
+    save_registers(e, frame);
+    if (e->frame.handed)
+        save_argument(e, type, frame);
 }
 
 static tramp_reg zero(tramp_emitter *e, tramp_reg spare)
@@ -80,7 +88,8 @@ static void unlink_lmf(tramp_emitter *e, const tramp_lmf_layout *lmf, const tram
 }
 
 /* handler(regs, the caller's address, argument, specific trampoline) */
-static void call_handler(tramp_emitter *e, const tramp_generic *type, const tramp_generic_frame *frame)
+static void call_handler(tramp_emitter *e, const tramp_layout *layout, const tramp_generic *type,
+                         const tramp_generic_frame *frame)
 {
     const tramp_reg *arguments = e->target->arguments;
     tramp_reg sp = e->target->sp;
@@ -88,8 +97,8 @@ static void call_handler(tramp_emitter *e, const tramp_generic *type, const tram
     tramp_reg caller = (type->has_caller ? tramp_return_address : zero)(AT(e), arguments[1]);
     tramp_move(AT(e), arguments[1], caller);
     OP(e)->load(e, arguments[2], sp, frame->argument);
-    if (frame->trampoline != TRAMP_ABSENT)
-        OP(e)->load(e, arguments[3], sp, frame->trampoline);
+    if (layout->passes_trampoline)
+        OP(e)->load_trampoline(e, arguments[3]);
     tramp_call(AT(e), "handler", type->handler);
     if (frame->result != TRAMP_ABSENT)
         OP(e)->store(e, e->target->result, sp, frame->result);
@@ -144,12 +153,11 @@ bool tramp_emit_generic(const tramp_site *site, const tramp_layout *layout, cons
 
     (e->target->enter_generic ? e->target->enter_generic : tramp_enter)(AT(e));
     OP(e)->open_frame(e);
-    save_argument(e, type, &frame);
-    save_registers(e, &frame);
+    save_state(e, type, &frame);
     fill_structures(e, layout, &frame);
     tramp_call(AT(e), "get_lmf_addr", type->get_lmf_addr);
     link_lmf(e, &layout->lmf, &frame);
-    call_handler(e, type, &frame);
+    call_handler(e, layout, type, &frame);
     if (layout->checkpoint == TRAMP_CHECKPOINT_LINKED)
         tramp_call(AT(e), "checkpoint", type->checkpoint);
     unlink_lmf(e, &layout->lmf, &frame);

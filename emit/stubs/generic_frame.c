@@ -73,7 +73,7 @@ static bool check_layout(tramp_emitter *e, const tramp_layout *layout, const tra
     require_that(&e->code,
                  layout->regs_place != TRAMP_REGS_AT_CALLER_SP || layout->regs.size <= (int)e->target->minimal_frame,
                  "the saved registers do not fit the part of the caller's frame that a callee owns");
-    require_that(&e->code, !layout->passes_trampoline || e->target->store_trampoline,
+    require_that(&e->code, !layout->passes_trampoline || e->target->load_trampoline,
                  "on this target the generic trampoline cannot tell which specific one it came from");
     if (layout->rgctx_register != TRAMP_NO_REG)
         tramp_require_role(e, layout->rgctx_register, "rgctx");
@@ -191,6 +191,7 @@ bool tramp_plan_generic_frame(tramp_emitter *e, const tramp_layout *layout, cons
     const tramp_lmf_layout *lmf = &layout->lmf;
     if (!check_layout(e, layout, type))
         return false;
+    e->frame.handed = e->target->handed;
     frame->recorded.count = frame->unrecorded.count = frame->restored.count = 0;
     frame->caller_sp.count = frame->return_address.count = frame->zero.count = 0;
 
@@ -199,7 +200,6 @@ bool tramp_plan_generic_frame(tramp_emitter *e, const tramp_layout *layout, cons
     frame->argument_recorded = !argument_in_lmf && is_recorded(layout, type->argument);
     frame->argument = word_if(e, !argument_in_lmf && !frame->argument_recorded);
     frame->head = word_if(e, lmf->head == TRAMP_ABSENT);
-    frame->trampoline = word_if(e, layout->passes_trampoline);
     frame->result = word_if(e, layout->checkpoint != TRAMP_CHECKPOINT_NONE && (!type->returns || type->returns_value));
     choose_restored(e, layout, type, frame);
     place_structures(e, layout, frame);

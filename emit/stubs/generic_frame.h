@@ -13,7 +13,7 @@ typedef struct tramp_places {
 /* Each number is a frame offset, or TRAMP_ABSENT for what this trampoline does not need. */
 typedef struct tramp_generic_frame {
     int32_t lmf, regs;
-    int32_t argument, trampoline, head, result;
+    int32_t argument, head, result;
     bool argument_recorded; /* `argument` is one of the recorded registers */
 
     tramp_saved recorded; /* the caller's registers that the LMF and `regs` show to the runtime */

@@ -128,7 +128,7 @@ static void return_to_caller(tramp_emitter *e)
 
 static void open_frame(tramp_emitter *e)
 {
-    add(e, RSP, RSP, -e->frame.size);
+    add(e, RSP, RSP, e->frame.handed - e->frame.size);
     tramp_unwind_cfa_offset(&e->unwind, e->frame.size + WORD);
     e->frame.return_address = e->frame.size;
 }
@@ -172,20 +172,24 @@ static void enter_generic(tramp_emitter *e)
 {
     tramp_unwind_cfa_offset(&e->unwind, WORD + WORD);
     tramp_enter(e);
-    x86_oi(&e->code, X86_POP, e->scratch, 0, 0);
-    tramp_unwind_cfa_offset(&e->unwind, WORD);
 }
 
-static void store_trampoline(tramp_emitter *e, int64_t offset)
+static void load_return_point(tramp_emitter *e, tramp_reg to)
 {
-    store(e, e->scratch, RSP, offset);
-    x86_mi(&e->code, X86_SUB_IMM8, RSP, offset, X86_CALL_SIZE);
+    load(e, to, RSP, e->frame.size - WORD);
+}
+
+static void load_trampoline(tramp_emitter *e, tramp_reg to)
+{
+    load_return_point(e, to);
+    add(e, to, to, -X86_CALL_SIZE);
 }
 
 /* Reads no more than the length byte says, since the argument may end a page. */
 static tramp_reg receive(tramp_emitter *e)
 {
     tramp_label narrow = {0}, received = {0};
+    load_return_point(e, e->scratch);
     x86_mi(&e->code, X86_CMP_BYTE, e->scratch, 0, 4);
     branch_short(&e->code, X86_JE_SHORT, &narrow);
     x86_rm(&e->code, X86_MOV_LOAD, e->scratch, e->scratch, 1);
@@ -221,6 +225,7 @@ const tramp_target tramp_x86_64_target = {
     .kept = 1U << RBX | 1U << RBP | 1U << R12 | 1U << R13 | 1U << R14 | 1U << R15,
     .stack_alignment = 16,
     .pushed = WORD,
+    .handed = WORD,
     .unwind = {.sp = DWARF_RSP, .return_address = DWARF_RETURN_ADDRESS, .cfa_offset = WORD},
     .longest = {.constant = LONGEST_CONSTANT,
                 .load_slot = 7,
@@ -245,5 +250,5 @@ const tramp_target tramp_x86_64_target = {
     .hand_over = hand_over,
     .enter_generic = enter_generic,
     .receive = receive,
-    .store_trampoline = store_trampoline,
+    .load_trampoline = load_trampoline,
 };

@@ -26,9 +26,7 @@ enum x86_opcode {
 
     X86_CMP_BYTE = X86_DIGIT(7) | 0x80,
     X86_TEST_BYTE = X86_DIGIT(0) | 0xf6,
-    X86_SUB_IMM8 = X86_DIGIT(5) | X86_WIDE | 0x83,
 
-    X86_POP = 0x58,
     X86_MOV_IMM32 = 0xb8,
     X86_MOV_IMM64 = X86_WIDE | 0xb8,
 
@@ -106,7 +104,7 @@ static inline void x86_endbr64(tramp_buffer *code)
     tramp_put(code, 0xfa1e0ff3, X86_ENDBR64_SIZE);
 }
 
-/* O and OI: a register in the opcode's low bits, and an immediate of `size` bytes: 0, 4 (unsigned) or 8. */
+/* OI: a register in the opcode's low bits, and an immediate of `size` bytes: 4 (unsigned) or 8. */
 static inline void x86_oi(tramp_buffer *code, enum x86_opcode op, tramp_reg reg, uint64_t immediate, unsigned size)
 {
     if (size == 4)

@@ -31,7 +31,7 @@ static void flush(void *context, tramp_addr address, size_t size)
 static void mark(void *context, tramp_addr instruction, const char *file, unsigned line)
 {
     struct trial *trial = context;
-    CHECK(instruction > trial->last_mark && line > 0, "marks do not rise");
+    CHECK(instruction >= trial->last_mark && line > 0, "marks go backwards");
     CHECK_CONTAINS(file, "emit/stubs/");
     trial->last_mark = instruction;
 }

@@ -44,14 +44,13 @@ TEST(memory_operands_agree_for_every_register_and_displacement)
     for (size_t i = 0; i < bytes.count; i++) {
         int64_t value = bytes.items[i];
         ENCODES(&batch, x86_mi(code, X86_TEST_BYTE, R12, 300, value), "testb $%" PRId64 ", 300(%%r12)", value);
-        ENCODES(&batch, x86_mi(code, X86_SUB_IMM8, RSP, 8, value), "subq $%" PRId64 ", 8(%%rsp)", value);
     }
     REFUSES(&batch, x86_rm(code, X86_MOV_LOAD, 16, RAX, 0));
     REFUSES(&batch, x86_rm(code, X86_MOV_LOAD, RAX, 16, 0));
     REFUSES(&batch, x86_rm(code, X86_MOV_LOAD, RAX, RAX, INT32_MAX + INT64_C(1)));
     REFUSES(&batch, x86_rm(code, X86_MOV_LOAD, RAX, RAX, INT32_MIN - INT64_C(1)));
-    REFUSES(&batch, x86_mi(code, X86_SUB_IMM8, RAX, 0, 128));
-    REFUSES(&batch, x86_mi(code, X86_SUB_IMM8, RAX, 0, -129));
+    REFUSES(&batch, x86_mi(code, X86_CMP_BYTE, RAX, 0, 128));
+    REFUSES(&batch, x86_mi(code, X86_CMP_BYTE, RAX, 0, -129));
     assembler_compare(&batch);
 }
 
@@ -62,7 +61,6 @@ TEST(register_and_immediate_forms_agree)
     ENCODES(&batch, x86_zo(code, X86_RET), "retq");
     ENCODES(&batch, x86_endbr64(code), "endbr64");
     for (tramp_reg rm = 0; rm < 16; rm++) {
-        ENCODES(&batch, x86_oi(code, X86_POP, rm, 0, 0), "popq %%%s", wide[rm]);
         ENCODES(&batch, x86_rr(code, X86_CALL_INDIRECT, x86_digit(X86_CALL_INDIRECT), rm), "callq *%%%s", wide[rm]);
         ENCODES(&batch, x86_rr(code, X86_JMP_INDIRECT, x86_digit(X86_JMP_INDIRECT), rm), "jmpq *%%%s", wide[rm]);
         for (tramp_reg reg = 0; reg < 16; reg++) {
@@ -79,7 +77,7 @@ TEST(register_and_immediate_forms_agree)
         ENCODES(&batch, x86_oi(code, X86_MOV_IMM32, reg, half, 4), "movl $%#x, %%%s", half, narrow[reg]);
     }
     REFUSES(&batch, x86_oi(code, X86_MOV_IMM32, RAX, UINT32_MAX + UINT64_C(1), 4));
-    REFUSES(&batch, x86_oi(code, X86_POP, 16, 0, 0));
+    REFUSES(&batch, x86_oi(code, X86_MOV_IMM64, 16, 0, 8));
     REFUSES(&batch, x86_rr(code, X86_TEST, 16, RAX));
     REFUSES(&batch, x86_rr(code, X86_TEST, RAX, 16));
     assembler_compare(&batch);
