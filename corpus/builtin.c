@@ -36,6 +36,9 @@ static void note_flush(void *context, tramp_addr address, size_t size)
 static void note_line(void *context, tramp_addr instruction, const char *file, unsigned line)
 {
     struct notes *notes = context;
+    /* An instruction that moves into a delay slot gives up its address. */
+    if (notes->line_count && notes->lines[notes->line_count - 1].address == instruction)
+        notes->line_count--;
     if (notes->line_count < MOST_LINES)
         notes->lines[notes->line_count++] = (tramp_source_line){instruction, file, line};
 }

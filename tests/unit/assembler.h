@@ -34,9 +34,9 @@ typedef struct assembler_opcode {
     const char *name;
 } assembler_opcode;
 
-/* Runs the next statement for each opcode listed, as `op`. OP suits an opcode that is named after its mnemonic. */
+/* Runs the next statement for each opcode listed, as `op`. OPCODE suits an opcode that is named after its mnemonic. */
 #define EACH_OP(...) for (const assembler_opcode *op = (const assembler_opcode[]){__VA_ARGS__, {0}}; op->name; op++)
-#define OP(name) ((assembler_opcode){name, #name})
+#define OPCODE(name) ((assembler_opcode){name, #name})
 
 /* The values of a field worth trying: both ends, zero, and each bit set alone and clear alone. */
 typedef struct assembler_values {

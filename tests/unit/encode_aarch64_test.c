@@ -86,7 +86,7 @@ TEST(register_operations_take_every_register_and_shift)
     for (unsigned i = 0; i < 64; i++) {
         tramp_reg a = nth_in('x', i, 0), b = nth_in('x', i, 1), c = nth_in('x', i, 2), rd = nth(i, 0), rn = nth(i, 1);
         unsigned imms = (5 * i + 3) % 64;
-        EACH_OP (OP(ADD), OP(SUB), OP(SUBS), OP(AND), OP(ORR), OP(ANDS))
+        EACH_OP (OPCODE(ADD), OPCODE(SUB), OPCODE(SUBS), OPCODE(AND), OPCODE(ORR), OPCODE(ANDS))
             ENCODES(&batch, shifted_register(code, op->code, a, b, c, i), "%s %s, %s, %s, lsl %u", op->name, x(a), x(b),
                     x(c), i);
         ENCODES(&batch, add_extended(code, ADD_EXTENDED, rd, rn, c), "add %s, %s, %s, uxtx", x(rd), x(rn), x(c));
@@ -144,7 +144,7 @@ TEST(move_wide_reaches_each_half_word)
     for (size_t i = 0; i < values.count; i++) {
         unsigned value = (unsigned)values.items[i], shift = (unsigned)i % 4 * 16;
         tramp_reg rd = nth_in('x', i, 0);
-        EACH_OP (OP(MOVZ), OP(MOVN), OP(MOVK))
+        EACH_OP (OPCODE(MOVZ), OPCODE(MOVN), OPCODE(MOVK))
             ENCODES(&batch, move_wide(code, op->code, rd, value, shift), "%s %s, %u, lsl %u", op->name, x(rd), value,
                     shift);
     }

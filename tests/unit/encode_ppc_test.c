@@ -26,8 +26,8 @@ TEST(d_form_covers_its_displacements)
     for (size_t i = 0; i < values.count; i++) {
         int d = (int)values.items[i];
         tramp_reg rt = nth(i, 0), ra = nth(i, 1);
-        EACH_OP (OP(LWZ), OP(LBZ), OP(STW), OP(STWU), OP(STB), OP(LHZ), OP(LHA), OP(STH), OP(LMW), OP(STMW), OP(LFS),
-                 OP(STFS), OP(LFD), OP(STFD))
+        EACH_OP (OPCODE(LWZ), OPCODE(LBZ), OPCODE(STW), OPCODE(STWU), OPCODE(STB), OPCODE(LHZ), OPCODE(LHA),
+                 OPCODE(STH), OPCODE(LMW), OPCODE(STMW), OPCODE(LFS), OPCODE(STFS), OPCODE(LFD), OPCODE(STFD))
             ENCODES(&batch, d_form(code, op->code, rt, d, as_base(ra)), "%s %u, %d(%u)", op->name, rt, d, ra);
         ENCODES(&batch, d_form(code, ADDI, rt, d, as_base(ra)), "addi %u, %u, %d", rt, ra, d);
         ENCODES(&batch, d_form(code, ADDIS, rt, d, as_base(ra)), "addis %u, %u, %d", rt, ra, d);
@@ -48,7 +48,7 @@ TEST(ds_form_takes_multiples_of_four)
     for (size_t i = 0; i < 32; i++) {
         int d = 4 * (int)values.items[i % values.count];
         tramp_reg rt = nth(i, 0), ra = nth(i, 1);
-        EACH_OP (OP(LD), OP(LWA), OP(STD), OP(STDU))
+        EACH_OP (OPCODE(LD), OPCODE(LWA), OPCODE(STD), OPCODE(STDU))
             ENCODES(&batch, ds_form(code, op->code, rt, d, as_base(ra)), "%s %u, %d(%u)", op->name, rt, d, ra);
     }
     REFUSES(&batch, ds_form(code, LD, R3, 32768, R1));
@@ -67,7 +67,7 @@ TEST(logical_immediates_are_unsigned)
     for (size_t i = 0; i < values.count; i++) {
         unsigned ui = (unsigned)values.items[i];
         tramp_reg ra = nth(i, 0), rs = nth(i, 1);
-        EACH_OP (OP(ORI), OP(ORIS), OP(XORIS), {ANDI_RECORD, "andi."})
+        EACH_OP (OPCODE(ORI), OPCODE(ORIS), OPCODE(XORIS), {ANDI_RECORD, "andi."})
             ENCODES(&batch, d_logical(code, op->code, ra, rs, ui), "%s %u, %u, %u", op->name, ra, rs, ui);
     }
     REFUSES(&batch, d_logical(code, ORI, R3, R3, 65536));
@@ -105,8 +105,9 @@ TEST(indexed_accesses_take_every_register)
     tramp_buffer *code = open_batch(&batch);
     for (size_t i = 0; i < 32; i++) {
         tramp_reg rt = nth(i, 0), ra = nth(i, 1), rb = nth(i, 2);
-        EACH_OP (OP(LDX), OP(LWZX), OP(LBZX), OP(LVX), OP(STDX), OP(STWX), OP(STDUX), OP(STWUX), OP(STBX), OP(STVX),
-                 OP(LHZX), OP(LWAX), OP(LHAX), OP(STHX), OP(LFSX), OP(LFDX), OP(STFSX), OP(STFDX))
+        EACH_OP (OPCODE(LDX), OPCODE(LWZX), OPCODE(LBZX), OPCODE(LVX), OPCODE(STDX), OPCODE(STWX), OPCODE(STDUX),
+                 OPCODE(STWUX), OPCODE(STBX), OPCODE(STVX), OPCODE(LHZX), OPCODE(LWAX), OPCODE(LHAX), OPCODE(STHX),
+                 OPCODE(LFSX), OPCODE(LFDX), OPCODE(STFSX), OPCODE(STFDX))
             ENCODES(&batch, x_indexed(code, op->code, rt, as_base(ra), rb), "%s %u, %u, %u", op->name, rt, ra, rb);
     }
     REFUSES(&batch, x_indexed(code, LDX, 32, R1, R3));
@@ -121,9 +122,9 @@ TEST(register_operations_take_every_register)
     tramp_buffer *code = open_batch(&batch);
     for (size_t i = 0; i < 32; i++) {
         tramp_reg a = nth(i, 0), b = nth(i, 1), c = nth(i, 2);
-        EACH_OP (OP(ADD), OP(SUBF), OP(CRXOR), OP(CREQV))
+        EACH_OP (OPCODE(ADD), OPCODE(SUBF), OPCODE(CRXOR), OPCODE(CREQV))
             ENCODES(&batch, xo_form(code, op->code, a, b, c), "%s %u, %u, %u", op->name, a, b, c);
-        EACH_OP (OP(EXTSB), OP(EXTSH), OP(EXTSW))
+        EACH_OP (OPCODE(EXTSB), OPCODE(EXTSH), OPCODE(EXTSW))
             ENCODES(&batch, x_extend(code, op->code, a, b), "%s %u, %u", op->name, a, b);
         ENCODES(&batch, x_logical(code, AND, a, b, c), "and %u, %u, %u", a, b, c);
         ENCODES(&batch, x_logical(code, OR, a, b, c), "or %u, %u, %u", a, b, c);

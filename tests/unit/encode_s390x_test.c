@@ -31,12 +31,13 @@ TEST(register_formats_match)
     for (unsigned pair = 0; pair < 256; pair++) {
         tramp_reg a = pair / 16, b = pair % 16, c = (a + b) % 16;
         ENCODES(&batch, rr(code, BCR, a, b), "bcr %u, %u", a, b);
-        EACH_OP (OP(BASR), OP(LDR), OP(LER))
+        EACH_OP (OPCODE(BASR), OPCODE(LDR), OPCODE(LER))
             ENCODES(&batch, rr(code, op->code, a, b), "%s %u, %u", op->name, a, b);
-        EACH_OP (OP(LDEBR), OP(LEDBR), OP(LDGR), OP(LGDR), OP(LTGR), OP(LGR), OP(LGBR), OP(LGHR), OP(AGR), OP(SGR),
-                 OP(LGFR), OP(LLGFR), OP(CGR), OP(CLGR), OP(NGR), OP(OGR), OP(XGR), OP(LLGCR), OP(LLGHR))
+        EACH_OP (OPCODE(LDEBR), OPCODE(LEDBR), OPCODE(LDGR), OPCODE(LGDR), OPCODE(LTGR), OPCODE(LGR), OPCODE(LGBR),
+                 OPCODE(LGHR), OPCODE(AGR), OPCODE(SGR), OPCODE(LGFR), OPCODE(LLGFR), OPCODE(CGR), OPCODE(CLGR),
+                 OPCODE(NGR), OPCODE(OGR), OPCODE(XGR), OPCODE(LLGCR), OPCODE(LLGHR))
             ENCODES(&batch, rre(code, op->code, a, b), "%s %u, %u", op->name, a, b);
-        EACH_OP (OP(NGRK), OP(OGRK), OP(AGRK), OP(SGRK))
+        EACH_OP (OPCODE(NGRK), OPCODE(OGRK), OPCODE(AGRK), OPCODE(SGRK))
             ENCODES(&batch, rrf_a(code, op->code, a, b, c), "%s %u, %u, %u", op->name, a, b, c);
     }
     REFUSES(&batch, rr(code, BASR, 16, 0));
@@ -57,11 +58,11 @@ TEST(half_word_immediates_match)
     for (size_t i = 0; i < signed16.count; i++) {
         tramp_reg r = any_register(i);
         int64_t s = signed16.items[i], u = unsigned16.items[i];
-        EACH_OP (OP(LGHI), OP(AGHI), OP(CGHI))
+        EACH_OP (OPCODE(LGHI), OPCODE(AGHI), OPCODE(CGHI))
             ENCODES(&batch, ri_signed(code, op->code, r, s), "%s %u, %" PRId64, op->name, r, s);
-        EACH_OP (OP(NILL), OP(OILL), OP(LLIHH), OP(LLIHL), OP(LLILH), OP(LLILL), OP(TMLL))
+        EACH_OP (OPCODE(NILL), OPCODE(OILL), OPCODE(LLIHH), OPCODE(LLIHL), OPCODE(LLILH), OPCODE(LLILL), OPCODE(TMLL))
             ENCODES(&batch, ri_unsigned(code, op->code, r, (uint64_t)u), "%s %u, %" PRId64, op->name, r, u);
-        EACH_OP (OP(BRC), OP(BRAS), OP(BRCTG))
+        EACH_OP (OPCODE(BRC), OPCODE(BRAS), OPCODE(BRCTG))
             ENCODES(&batch, ri_relative(code, op->code, r, 2 * s), "%s %u, .+%" PRId64, op->name, r, 2 * s);
     }
     REFUSES(&batch, ri_signed(code, LGHI, 16, 0));
@@ -85,11 +86,11 @@ TEST(word_immediates_match)
     for (size_t i = 0; i < signed32.count; i++) {
         tramp_reg r = any_register(i);
         int64_t s = signed32.items[i], u = unsigned32.items[i];
-        EACH_OP (OP(LGFI), OP(AGFI), OP(CGFI))
+        EACH_OP (OPCODE(LGFI), OPCODE(AGFI), OPCODE(CGFI))
             ENCODES(&batch, ril_signed(code, op->code, r, s), "%s %u, %" PRId64, op->name, r, s);
-        EACH_OP (OP(IIHF), OP(IILF), OP(OILF), OP(LLIHF), OP(LLILF), OP(CLGFI))
+        EACH_OP (OPCODE(IIHF), OPCODE(IILF), OPCODE(OILF), OPCODE(LLIHF), OPCODE(LLILF), OPCODE(CLGFI))
             ENCODES(&batch, ril_unsigned(code, op->code, r, (uint64_t)u), "%s %u, %" PRId64, op->name, r, u);
-        EACH_OP (OP(LARL), OP(BRCL), OP(BRASL), OP(LGRL))
+        EACH_OP (OPCODE(LARL), OPCODE(BRCL), OPCODE(BRASL), OPCODE(LGRL))
             ENCODES(&batch, ril_relative(code, op->code, r, 2 * s), "%s %u, .+%" PRId64, op->name, r, 2 * s);
     }
     REFUSES(&batch, ril_signed(code, LGFI, 16, 0));
@@ -113,7 +114,7 @@ TEST(compare_and_branch_matches)
     for (size_t i = 0; i < distances.count; i++) {
         tramp_reg a = any_register(i), b = any_register(i * 3 + 1), mask = any_register(i * 5 + 2);
         int64_t distance = 2 * distances.items[i], byte = bytes.items[i % bytes.count];
-        EACH_OP (OP(CGRJ), OP(CLGRJ))
+        EACH_OP (OPCODE(CGRJ), OPCODE(CLGRJ))
             ENCODES(&batch, rie_b(code, op->code, a, b, mask, distance), "%s %u, %u, %u, .+%" PRId64, op->name, a, b,
                     mask, distance);
         ENCODES(&batch, cgij(code, a, byte, mask, distance), "cgij %u, %" PRId64 ", %u, .+%" PRId64, a, byte, mask,
@@ -143,15 +144,16 @@ TEST(short_displacements_match)
         tramp_reg r = any_register(i), base = any_base(i), index = any_base(i * 2 + 1);
         int64_t d = displacements.items[i % displacements.count], half = halves.items[i];
         uint64_t byte = (uint64_t)bytes.items[i % bytes.count];
-        EACH_OP (OP(STH), OP(LA), OP(STC), OP(BC), OP(ST), OP(STD), OP(LD), OP(STE), OP(LE))
+        EACH_OP (OPCODE(STH), OPCODE(LA), OPCODE(STC), OPCODE(BC), OPCODE(ST), OPCODE(STD), OPCODE(LD), OPCODE(STE),
+                 OPCODE(LE))
             ENCODES(&batch, rx(code, op->code, r, index, base, d), "%s %u, %" PRId64 "(%u,%u)", op->name, r, d, index,
                     base);
-        EACH_OP (OP(TM), OP(MVI), OP(CLI))
+        EACH_OP (OPCODE(TM), OPCODE(MVI), OPCODE(CLI))
             ENCODES(&batch, si(code, op->code, base, d, byte), "%s %" PRId64 "(%u), %" PRIu64, op->name, d, base, byte);
-        EACH_OP (OP(MVHHI), OP(MVGHI), OP(MVHI))
+        EACH_OP (OPCODE(MVHHI), OPCODE(MVGHI), OPCODE(MVHI))
             ENCODES(&batch, sil(code, op->code, base, d, half), "%s %" PRId64 "(%u), %" PRId64, op->name, d, base,
                     half);
-        EACH_OP (OP(MVC), OP(XC))
+        EACH_OP (OPCODE(MVC), OPCODE(XC))
             ENCODES(&batch, ss_a(code, op->code, byte + 1, base, d, index, 4095 - d),
                     "%s %" PRId64 "(%" PRIu64 ",%u), %" PRId64 "(%u)", op->name, d, byte + 1, base, 4095 - d, index);
     }
@@ -199,14 +201,15 @@ TEST(long_displacements_match)
         tramp_reg r = any_register(i), r3 = any_register(i * 3 + 1), base = any_base(i), index = any_base(i * 2 + 1);
         int64_t d = displacements.items[i];
         uint64_t byte = (uint64_t)bytes.items[i % bytes.count];
-        EACH_OP (OP(LTG), OP(LG), OP(AG), OP(LGF), OP(LGH), OP(LLGF), OP(CLG), OP(STG), OP(STY), OP(STHY), OP(LAY),
-                 OP(STCY), OP(LGB), OP(LLGC), OP(LLGH), OP(LEY), OP(LDY), OP(STEY), OP(STDY))
+        EACH_OP (OPCODE(LTG), OPCODE(LG), OPCODE(AG), OPCODE(LGF), OPCODE(LGH), OPCODE(LLGF), OPCODE(CLG), OPCODE(STG),
+                 OPCODE(STY), OPCODE(STHY), OPCODE(LAY), OPCODE(STCY), OPCODE(LGB), OPCODE(LLGC), OPCODE(LLGH),
+                 OPCODE(LEY), OPCODE(LDY), OPCODE(STEY), OPCODE(STDY))
             ENCODES(&batch, rxy(code, op->code, r, index, base, d), "%s %u, %" PRId64 "(%u,%u)", op->name, r, d, index,
                     base);
-        EACH_OP (OP(LMG), OP(SRAG), OP(SRLG), OP(SLLG), OP(STMG))
+        EACH_OP (OPCODE(LMG), OPCODE(SRAG), OPCODE(SRLG), OPCODE(SLLG), OPCODE(STMG))
             ENCODES(&batch, rsy(code, op->code, r, r3, base, d), "%s %u, %u, %" PRId64 "(%u)", op->name, r, r3, d,
                     base);
-        EACH_OP (OP(TMY), OP(MVIY), OP(CLIY))
+        EACH_OP (OPCODE(TMY), OPCODE(MVIY), OPCODE(CLIY))
             ENCODES(&batch, siy(code, op->code, base, d, byte), "%s %" PRId64 "(%u), %" PRIu64, op->name, d, base,
                     byte);
     }
@@ -235,11 +238,11 @@ TEST(vector_formats_match)
     for (tramp_reg v = 0; v < 32; v++) {
         tramp_reg base = any_base(v), index = any_base(v * 2 + 1);
         int64_t d = displacements.items[v % displacements.count];
-        EACH_OP (OP(VL), OP(VST))
+        EACH_OP (OPCODE(VL), OPCODE(VST))
             ENCODES(&batch, vrx(code, op->code, v, index, base, d), "%s %u, %" PRId64 "(%u,%u)", op->name, v, d, index,
                     base);
         for (tramp_reg last = v; last < 32 && last < v + 16; last++)
-            EACH_OP (OP(VLM), OP(VSTM))
+            EACH_OP (OPCODE(VLM), OPCODE(VSTM))
                 ENCODES(&batch, vrs_a(code, op->code, v, last, base, d), "%s %u, %u, %" PRId64 "(%u)", op->name, v,
                         last, d, base);
     }
