@@ -5,10 +5,14 @@
 
 static tramp_exit check(tramp_arena *arena, tramp_arguments *arguments, tramp_error *error)
 {
+    tramp_strings targets = {0};
+    if (!tramp_options_targets(arena, arguments, &targets, error))
+        return TRAMP_EXIT_BAD_INPUT;
     tramp_file_options file = {
         .path = arguments->operands.items[0],
         .perf_map = arguments->perf_map,
         .symbols = arguments->symbol_file,
+        .target = targets.count == 1 ? targets.items[0] : NULL,
         .has_base = tramp_option_given(arguments, "base"),
         .base = arguments->base,
     };
