@@ -19,6 +19,7 @@ packages_for() {
     fuzz) echo clang-14 libclang-rt-14-dev binutils-x86-64-linux-gnu ;;
     test-browser) echo python3 chromium binutils-aarch64-linux-gnu ;;
     test-install) echo python3 git groff-base ;;
+    bench) echo g++ libasmjit-dev python3 python3-unicorn ;;
     *)
         echo "packages.sh: there is no purpose '$1'" >&2
         exit 2
