@@ -49,12 +49,12 @@ double bench_asmjit_aarch64(void *context)
         out.sub(sp, sp, stub->frame);
         for (size_t i = 0; i < BENCH_SAVED; i++) {
             out.str(x(stub->integers[i]), ptr(sp, stub->integer_offsets[i]));
-            out.str(q(stub->vectors[i]), ptr(sp, stub->vector_offsets[i]));
+            out.str(v(stub->vectors[i]).q(), ptr(sp, stub->vector_offsets[i]));
         }
         out.blr(x(stub->callee));
         for (size_t i = 0; i < BENCH_SAVED; i++) {
             out.ldr(x(stub->integers[i]), ptr(sp, stub->integer_offsets[i]));
-            out.ldr(q(stub->vectors[i]), ptr(sp, stub->vector_offsets[i]));
+            out.ldr(v(stub->vectors[i]).q(), ptr(sp, stub->vector_offsets[i]));
         }
         out.add(sp, sp, stub->frame);
         out.ret(x30);

@@ -32,7 +32,9 @@ static void plant_mock(tramp_stage *stage, const tramp_call *call)
     uint8_t bytes[MOCK_ROOM];
     tramp_stub stub;
     uint64_t entry = call->callee->function.entry;
-    tramp_site site = {.target = tramp_target_find(stage->world.isa->name), .bytes = bytes, .capacity = sizeof bytes,
+    tramp_site site = {.target = tramp_target_find(stage->world.isa->name),
+                       .bytes = bytes,
+                       .capacity = sizeof bytes,
                        .address = entry - RETURN_OFFSET};
     plant(&stage->world, &site, &stub, tramp_emit_nullified_class_init(&site, &stub));
 

@@ -17,7 +17,8 @@ static void compare(const char *target, double (*ours)(void *), double (*theirs)
     bench_compare(&sides[0], &sides[1]);
     if (!stubs[0].size || stubs[0].size != stubs[1].size || memcmp(stubs[0].bytes, stubs[1].bytes, stubs[0].size) != 0)
         bench_give_up(target, "the two encoders gave different bytes");
-    printf("%-10s %12.0f %12.0f %7.2f\n", target, sides[0].rate / 1e6, sides[1].rate / 1e6, sides[0].rate / sides[1].rate);
+    printf("%-10s %12.0f %12.0f %7.2f\n", target, sides[0].rate / 1e6, sides[1].rate / 1e6,
+           sides[0].rate / sides[1].rate);
 }
 
 void bench_encoders(void)

@@ -1,4 +1,5 @@
-/* Checked rounds beside a bare Unicorn loop. Ours is the time of a whole case, with its set-up and its watched rounds. */
+/* Checked rounds beside a bare Unicorn loop. Ours is the time of a whole case, with its set-up and its watched rounds.
+ */
 #include "corpus/builtin.h"
 #include "emulate/engine.h"
 #include "tests/bench/bare.h"
@@ -34,8 +35,12 @@ static const tramp_plan *open_plan(tramp_arena *arena, const tramp_options *opti
 static void compare(const char *target, const char *oracle, const char *profile)
 {
     tramp_arena arena = {0};
-    tramp_options made = {.provider = &tramp_builtin_provider, .targets = {&target, 1}, .oracles = {&oracle, 1},
-                          .profiles = {&profile, profile != NULL}, .seed = TRAMP_DEFAULT_SEED, .rounds = BENCH_ROUNDS};
+    tramp_options made = {.provider = &tramp_builtin_provider,
+                          .targets = {&target, 1},
+                          .oracles = {&oracle, 1},
+                          .profiles = {&profile, profile != NULL},
+                          .seed = TRAMP_DEFAULT_SEED,
+                          .rounds = BENCH_ROUNDS};
     const tramp_plan *plan = open_plan(&arena, &made);
     tramp_subject subject;
     tramp_error error = {0};
