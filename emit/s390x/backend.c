@@ -266,7 +266,8 @@ const tramp_target tramp_s390x_target = {
     .link = R14,
     .arguments = {R2, R3, R4, R5},
     .result = R2,
-    .scratch = {R1, TRAMP_NO_REG},
+    .scratch = {R1, R1},
+    .temporaries = 1U << R0,
     .scalar_arguments = (const tramp_reg[]){SCALAR_ARGUMENTS, TRAMP_NO_REG},
     .vector_arguments =
         (const tramp_reg[]){SCALAR_ARGUMENTS, V(24), V(25), V(26), V(27), V(28), V(29), V(30), V(31), TRAMP_NO_REG},

@@ -343,7 +343,7 @@ static const tramp_reg arguments64[] = {O0, O1, O2, O3, O4, O5, LOW_DOUBLES(D), 
 #define BOTH_TARGETS                                                                                              \
     .big_endian = true, .code_alignment = 4, .register_names = register_names,                                    \
     .sp = SP, .link = O7, .arguments = {O0, O1, O2, O3}, .result = O0, .scratch = {G4, G1},                       \
-    .kept = UINT32_MAX << O0, .framed = framed,                                                                   \
+    .temporaries = 1U << TEMPORARY, .kept = UINT32_MAX << O0, .framed = framed,                                   \
     .move = move, .add = add, .constant = constant, .load_slot = load_slot, .load = load, .store = store,         \
     .flush_windows = flush_windows, .store_callers = store_callers,                                               \
     .branch_if_zero = branch_if_zero, .branch_if_clear = branch_if_clear,                                         \

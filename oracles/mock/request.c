@@ -96,7 +96,7 @@ static bool answer_in_set(const tramp_request *request, const char *set, const c
 {
     question asked = ask(request, set, find_set);
     const tramp_register *reg = asked.term.set ? tramp_isa_register(asked.scope->view->isa, register_name) : NULL;
-    return reg && tramp_set_meets(asked.term.set, reg);
+    return reg && tramp_set_holds(asked.term.set, reg);
 }
 
 static bool answer_role(const tramp_request *request, const char *name, tramp_function *function)
