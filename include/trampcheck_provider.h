@@ -117,6 +117,25 @@ struct tramp_request {
 
 typedef enum tramp_outcome { TRAMP_MADE, TRAMP_MISSING, TRAMP_REFUSED } tramp_outcome;
 
+typedef struct tramp_operand {
+    const char *name;
+    uint64_t value;
+    const tramp_function *function; /* where the value is a role or a mock's pointer; else null */
+} tramp_operand;
+
+/* A contract's `apply` step: something to decode or patch in the code that `make` gave for the same request. */
+typedef struct tramp_operation {
+    const char *name; /* such as "retarget" */
+    bool live;        /* other threads may be running the code */
+    const tramp_operand *operands;
+    size_t operand_count;
+} tramp_operation;
+
+typedef struct tramp_answer {
+    uint64_t result;    /* a decoder's */
+    const char *reason; /* for TRAMP_REFUSED */
+} tramp_answer;
+
 typedef struct tramp_provider tramp_provider;
 struct tramp_provider {
     const char *name;
@@ -126,6 +145,9 @@ struct tramp_provider {
      */
     tramp_outcome (*make)(const tramp_provider *provider, const tramp_request *request, tramp_subject *subject,
                           const char **reason);
+    /* Optional. Runs a patcher or decoder, which reaches the guest through `memory` alone. A refusal stores nothing. */
+    tramp_outcome (*apply)(const tramp_provider *provider, const tramp_operation *operation,
+                           const tramp_request *request, const tramp_memory *memory, tramp_answer *answer);
     void *context;
 };
 

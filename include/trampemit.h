@@ -63,6 +63,15 @@ typedef struct tramp_site {
     void *context;
 } tramp_site;
 
+/* The guest's memory, as a patcher or decoder sees it. `read` and `store` are false where there is none. */
+typedef struct tramp_memory {
+    bool (*read)(void *context, tramp_addr address, uint8_t *bytes, size_t size);
+    /* One store. If it is naturally aligned and at most a word, other threads must see it whole and in order. */
+    bool (*store)(void *context, tramp_addr address, const uint8_t *bytes, size_t size);
+    void (*flush)(void *context, tramp_addr address, size_t size); /* of the instruction cache */
+    void *context;
+} tramp_memory;
+
 /* A GOT slot that the loader must fill. */
 typedef struct tramp_reference {
     const char *name;

@@ -176,6 +176,17 @@ static void lay_caller(tramp_mock *mock)
     tramp_binding_add(world->arena, &mock->names, "caller", caller, NULL);
 }
 
+/* A provider's further symbols mark places in what it made, such as a call's return address. */
+static void name_labels(tramp_mock *mock)
+{
+    const tramp_subject *subject = mock->world->subject;
+    tramp_term labels = {.kind = TRAMP_TERM_GROUP};
+    for (size_t i = 1; !mock->scope->view->from_file && i < subject->symbol_count; i++)
+        tramp_binding_add(mock->world->arena, &labels.members, subject->symbols[i].name,
+                          tramp_number_term(mock->scope, subject->symbols[i].start), NULL);
+    tramp_binding_add(mock->world->arena, &mock->names, "label", labels, NULL);
+}
+
 void tramp_mock_open(tramp_mock *mock)
 {
     tramp_world *world = mock->world;
@@ -185,6 +196,7 @@ void tramp_mock_open(tramp_mock *mock)
     lay_roles(mock, false);
     lay_caller(mock);
     lay_roles(mock, true);
+    name_labels(mock);
 
     tramp_callee *stub = TRAMP_NEW(world->arena, tramp_callee, 1);
     *stub = (tramp_callee){.name = world->stub->name, .function = world->stub->function};

@@ -116,14 +116,27 @@ static void *allocate(const tramp_request *request, size_t size)
     return tramp_allocate(((const answerer *)request)->scope->context->arena, size, 1);
 }
 
+static answerer open_answers(tramp_scope *scope, const tramp_roles *roles, uint64_t address)
+{
+    const tramp_view *view = scope->view;
+    return (answerer){{view->stub, view->isa->name, view->profile ? view->profile->id : NULL, address, answer_number,
+                       answer_text, answer_offset, answer_register, answer_in_set, answer_role, allocate},
+                      scope,
+                      roles};
+}
+
+tramp_outcome tramp_request_operation(tramp_scope *scope, const tramp_provider *provider, const tramp_roles *roles,
+                                      uint64_t address, const tramp_operation *operation, const tramp_memory *memory,
+                                      tramp_answer *answer)
+{
+    answerer answers = open_answers(scope, roles, address);
+    return provider->apply(provider, operation, &answers.request, memory, answer);
+}
+
 tramp_outcome tramp_request_stub(tramp_scope *scope, const tramp_provider *provider, const tramp_roles *roles,
                                  uint64_t address, tramp_subject *subject, const char **reason)
 {
-    const tramp_view *view = scope->view;
-    answerer answers = {{view->stub, view->isa->name, view->profile ? view->profile->id : NULL, address, answer_number,
-                         answer_text, answer_offset, answer_register, answer_in_set, answer_role, allocate},
-                        scope,
-                        roles};
+    answerer answers = open_answers(scope, roles, address);
     *subject = (tramp_subject){0};
     *reason = "it gave no reason";
     tramp_outcome outcome = provider->make(provider, &answers.request, subject, reason);

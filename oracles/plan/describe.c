@@ -2,6 +2,7 @@
 #include "oracles/plan/stage.h"
 
 #include "oracles/explain/explain.h"
+#include "oracles/spec/application.h"
 
 #include <inttypes.h>
 
@@ -86,10 +87,31 @@ static void add_line(const writer *out, const char *heading, const char *text)
     tramp_strings_add(out->arena, out->lines, tramp_format(out->arena, "%-10s %s", heading, text));
 }
 
+static void add_application(const writer *out, const tramp_application *application)
+{
+    const tramp_operation *operation = &application->operation;
+    add_line(out, "apply",
+             tramp_format(out->arena, "%s%s%s", operation->name, operation->live ? ", live" : "",
+                          application->must_refuse  ? "; it must refuse"
+                          : application->may_refuse ? "; it may refuse"
+                                                    : ""));
+    for (size_t i = 0; i < operation->operand_count; i++)
+        add_line(out, "  with",
+                 tramp_format(out->arena, "%s = %s", operation->operands[i].name,
+                              expression_text(out, application->values[i])));
+    if (application->result)
+        add_line(out, "  result", expression_text(out, application->result));
+}
+
 static void add_step(const writer *out, const tramp_step *step)
 {
     const tramp_isa *isa = out->round->isa;
     add_condition(out, "given", &step->given);
+    if (step->kind == TRAMP_STEP_APPLY) {
+        add_application(out, step->application);
+        add_condition(out, "then", &step->then);
+        return;
+    }
     for (const tramp_call *call = step->calls; call < step->calls + step->call_count; call++) {
         add_line(out, "calls",
                  tramp_format(out->arena, "%s%s%s", call->callee->name, call->optional ? ", or not" : "",

@@ -36,6 +36,9 @@ static void compile(void *argument)
         return;
     tramp_mock_open(&stage->mock);
     tramp_script_compile(&stage->scope, stage->planned->contract_case, &stage->script);
+    for (size_t i = 0; i < stage->script.step_count && !stage->round.patches; i++)
+        if (stage->script.steps[i].kind == TRAMP_STEP_APPLY)
+            stage->round.patches = TRAMP_NEW(stage->context.arena, tramp_patch_log, 1);
     stage->round.survey.lowest_sp = stage->world.stack->origin;
     stage->round.survey.covered = TRAMP_NEW(stage->context.arena, uint8_t, stage->world.stub->size);
 }
@@ -71,6 +74,7 @@ tramp_stage *tramp_stage_open(tramp_arena *arena, const tramp_plan *plan, size_t
     round->mock = &stage->mock;
     round->world = &stage->world;
     round->decoder = decoder;
+    round->provider = planned->stub ? NULL : plan->options->provider;
     round->arena = arena;
     return tramp_attempt(&stage->context, compile, stage) ? stage : NULL;
 }

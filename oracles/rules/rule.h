@@ -29,6 +29,10 @@ typedef struct tramp_rule {
     void (*leave)(tramp_round *round, void *data);
     /* After `leave`, once the changes that are allowed have been taken into the images of memory. */
     void (*quiet)(tramp_round *round, void *data);
+
+    /* After each store of a live patch, in watched rounds; and after any operation that went ahead. */
+    void (*live_store)(tramp_round *round, void *data, const tramp_patch_store *store);
+    void (*patched)(tramp_round *round, void *data);
 } tramp_rule;
 
 /* Null past the last. */
@@ -58,7 +62,10 @@ void tramp_report_unreadable(tramp_round *round, const char *rule, const char *w
 
 /* Says what is wrong with a stop that is neither an expected call nor the exit. */
 void tramp_report_stop(tramp_round *round, const tramp_stop *stop);
+/* `fault` is what a run met after the `number`th store of a live patch. It may be null. */
+void tramp_report_race(tramp_round *round, const tramp_patch_store *store, size_t number, const tramp_finding *fault);
 
+extern const tramp_rule tramp_rule_patch_atomicity, tramp_rule_icache;
 extern const tramp_rule tramp_rule_exit, tramp_rule_register, tramp_rule_memory, tramp_rule_call,
     tramp_rule_stack_alignment, tramp_rule_stack_bounds, tramp_rule_lmf, tramp_rule_linkage, tramp_rule_code_size,
     tramp_rule_cpu_level, tramp_rule_unwind, tramp_rule_landing_pad;

@@ -11,17 +11,6 @@ static bool given_to_callee(const tramp_round *round, uint64_t offset)
     return offset < round->abi->window_save_area;
 }
 
-static bool named_by_contract(tramp_round *round, uint64_t address)
-{
-    const tramp_condition *then = &round->step->then;
-    for (size_t i = 0; i < then->count; i++)
-        for (const tramp_claim *claim = then->variants[i].items;
-             claim < then->variants[i].items + then->variants[i].count; claim++)
-            if (claim->base && address - tramp_claim_address(round, claim) < claim->size)
-                return true;
-    return false;
-}
-
 static void check_store(tramp_round *round, const tramp_range *store)
 {
     const tramp_region *stack = round->world->stack;
@@ -41,7 +30,7 @@ static void check_store(tramp_round *round, const tramp_range *store)
     }
     for (uint64_t address = store->address; address < store->address + store->size; address++) {
         if (address < stack->origin || given_to_callee(round, address - stack->origin) ||
-            named_by_contract(round, address))
+            tramp_step_names_byte(round, address))
             continue;
         const char *place = tramp_address_text(round, address - address % word);
         tramp_blame_last(round,

@@ -11,6 +11,8 @@ static const tramp_rule *const rules[] = {
     &tramp_rule_lmf,
     &tramp_rule_linkage,
     &tramp_rule_unwind,
+    &tramp_rule_patch_atomicity,
+    &tramp_rule_icache,
     &tramp_rule_landing_pad,
     &tramp_rule_code_size,
     &tramp_rule_cpu_level,

@@ -34,6 +34,8 @@ static tramp_cfi *open_cfi(tramp_round *round)
 static tramp_rule_use prepare(tramp_round *round, void **data)
 {
     tramp_scope *scope = round->mock->scope;
+    if (tramp_named_constant(scope, "fragment"))
+        return TRAMP_RULE_IRRELEVANT;
     unwinder *self = *data = TRAMP_NEW(round->world->arena, unwinder, 1);
     self->cfi = open_cfi(round);
     if (!tramp_cfi_frame(self->cfi, round->world->stub->function.entry))

@@ -108,6 +108,17 @@ bool tramp_claim_holds(tramp_round *round, const tramp_claim *claim)
     return tramp_claims_hold(round, &(tramp_claims){.items = (tramp_claim *)claim, .count = 1});
 }
 
+bool tramp_step_names_byte(tramp_round *round, uint64_t address)
+{
+    const tramp_condition *then = &round->step->then;
+    for (size_t i = 0; i < then->count; i++)
+        for (const tramp_claim *claim = then->variants[i].items;
+             claim < then->variants[i].items + then->variants[i].count; claim++)
+            if (claim->base && address - tramp_claim_address(round, claim) < claim->size)
+                return true;
+    return false;
+}
+
 static void set_memory(tramp_round *round, const tramp_claim *claim, uint64_t value)
 {
     uint64_t address = tramp_claim_address(round, claim);

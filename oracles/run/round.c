@@ -183,7 +183,7 @@ static bool serve_stop(tramp_round *round, const tramp_stop *stop)
     return false;
 }
 
-static void run_step(tramp_round *round)
+void tramp_round_run_code(tramp_round *round)
 {
     tramp_engine *engine = round->engine;
     const tramp_watcher watcher = {tramp_watch_instruction, round};
@@ -220,10 +220,15 @@ void tramp_round_run(tramp_round *round)
     round->watch.count = 0;
     round->watch.strayed = NULL;
     round->history = round->pass.explained ? tramp_history_open(round->arena, round->isa) : NULL;
+    if (round->patches)
+        round->patches->change_count = round->patches->instruction_count = 0;
     tramp_world_rewind(round->world);
     refresh_memory(round);
     for (size_t i = 0; i < round->script->step_count && !round->over; i++) {
         round->step = &round->script->steps[i];
-        run_step(round);
+        if (round->step->kind == TRAMP_STEP_APPLY)
+            tramp_round_apply(round);
+        else
+            tramp_round_run_code(round);
     }
 }

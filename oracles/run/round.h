@@ -3,6 +3,7 @@
 #define TRAMP_ORACLES_RUN_ROUND_H
 
 #include "oracles/mock/mock.h"
+#include "oracles/run/patch_log.h"
 #include "oracles/spec/script.h"
 #include "reports/result.h"
 
@@ -66,6 +67,8 @@ typedef struct tramp_round {
     void *rule_data[TRAMP_MOST_RULES];
     size_t rule_count;
     tramp_survey survey;
+    const tramp_provider *provider; /* null for a file */
+    tramp_patch_log *patches;       /* null unless the case has an `apply` */
 
     tramp_pass pass;
     tramp_engine *engine;
@@ -91,6 +94,11 @@ typedef struct tramp_round {
 
 /* Runs the pass that the round holds, in the machine that the world was loaded into. */
 void tramp_round_run(tramp_round *round);
+/* These do the round's `step`. */
+void tramp_round_run_code(tramp_round *round);
+void tramp_round_apply(tramp_round *round);
+/* Whether the step's `then` speaks of a byte of memory. */
+bool tramp_step_names_byte(tramp_round *round, uint64_t address);
 
 static inline uint64_t tramp_round_sp(const tramp_round *round)
 {

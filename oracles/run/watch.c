@@ -134,6 +134,8 @@ bool tramp_watch_instruction(void *context, uint64_t pc)
         round->survey.covered[pc - round->world->stub->start] = true;
     tramp_watch_arrival(round, pc);
     TRAMP_EACH_RULE(round, before, round, data, &next);
+    if (round->patches)
+        tramp_patch_log_run(round->patches, round->world->arena, (tramp_range){pc, next.instruction.length});
     watch->last = next;
     if (next.instruction.flow != TRAMP_FLOW_NEXT)
         watch->branch = next;

@@ -2,6 +2,7 @@
 #include "oracles/spec/script.h"
 
 #include "base/bytes.h"
+#include "oracles/spec/application.h"
 #include "oracles/spec/merge.h"
 
 static const cJSON *required(const tramp_scope *scope, const cJSON *object, const char *key)
@@ -166,6 +167,14 @@ static void compile_step(tramp_scope *scope, const cJSON *node, tramp_script *sc
         script->due.word[i] |= step->keeps.word[i];
 }
 
+static void compile_apply(tramp_scope *scope, const cJSON *node, tramp_step *step)
+{
+    step->kind = TRAMP_STEP_APPLY;
+    step->application = tramp_application_compile(scope, node);
+    tramp_condition_add(scope, &step->given, tramp_json_get(node, "given"), TRAMP_TO_SET);
+    tramp_condition_add(scope, &step->then, tramp_json_get(node, "then"), TRAMP_TO_CHECK);
+}
+
 void tramp_script_compile(tramp_scope *scope, const cJSON *contract_case, tramp_script *script)
 {
     const cJSON *node = NULL;
@@ -173,7 +182,10 @@ void tramp_script_compile(tramp_scope *scope, const cJSON *contract_case, tramp_
         if (!tramp_applies(scope, node))
             continue;
         tramp_step *step = TRAMP_APPEND(scope->context->arena, script->steps, script->step_count);
-        compile_step(scope, node, script, step);
+        if (tramp_json_get(node, "apply"))
+            compile_apply(scope, node, step);
+        else
+            compile_step(scope, node, script, step);
         if (step->given.count > script->variant_count)
             script->variant_count = step->given.count;
     }

@@ -61,7 +61,11 @@ typedef enum tramp_exit_kind {
     TRAMP_EXIT_STAYS /* the last call never returns */
 } tramp_exit_kind;
 
+typedef enum tramp_step_kind { TRAMP_STEP_RUN, TRAMP_STEP_APPLY } tramp_step_kind;
+
 typedef struct tramp_step {
+    tramp_step_kind kind;
+    struct tramp_application *application; /* of an `apply`, which has only `given` and `then` besides */
     tramp_condition given;
     tramp_call *calls;
     size_t call_count;

@@ -1,0 +1,41 @@
+/* What a round has run, stored and flushed so far, for the rules about patches. */
+#ifndef TRAMP_ORACLES_RUN_PATCH_LOG_H
+#define TRAMP_ORACLES_RUN_PATCH_LOG_H
+
+#include "base/arena.h"
+#include "trampcheck_provider.h"
+
+enum { TRAMP_MOST_CHANGES = 1024 };
+
+/* One byte that a patcher changed. */
+typedef struct tramp_patched_byte {
+    uint64_t address;
+    uint8_t before;
+    bool flushed; /* since */
+    bool had_run; /* as part of an instruction, before it was changed */
+} tramp_patched_byte;
+
+/* One store that changed something. */
+typedef struct tramp_patch_store {
+    tramp_range range;
+    const tramp_patched_byte *changes; /* by rising address */
+    size_t change_count;
+    bool took_effect; /* the code has stopped doing what it did before the patch */
+} tramp_patch_store;
+
+typedef struct tramp_patch_log {
+    tramp_patched_byte changes[TRAMP_MOST_CHANGES];
+    size_t change_count;
+    tramp_range *instructions; /* each that has run, once */
+    size_t instruction_count, instruction_room;
+    bool racing; /* the code is being run between the stores of a live patch */
+} tramp_patch_log;
+
+void tramp_patch_log_run(tramp_patch_log *log, tramp_arena *arena, tramp_range instruction);
+void tramp_patch_log_flush(tramp_patch_log *log, tramp_range flushed);
+/* The latest instruction that ran and held this byte, or null. */
+const tramp_range *tramp_patch_log_instruction(const tramp_patch_log *log, uint64_t address);
+/* The latest change of this byte, or null. */
+const tramp_patched_byte *tramp_patch_log_change(const tramp_patch_log *log, uint64_t address);
+
+#endif
