@@ -7,7 +7,7 @@ packages_for() {
     case $1 in
     build) echo gcc libc6-dev pkg-config libunicorn-dev libcapstone-dev libcjson-dev libelf-dev libdw-dev ;;
     test)
-        echo libcunit1-dev python3 python3-jsonschema libxml2-utils perl cmark-gfm llvm-14 lld-14 gdb
+        echo libcunit1-dev python3 python3-jsonschema libxml2-utils perl cmark-gfm llvm-14 llvm-19 qemu-user lld-14 gdb
         echo mono-runtime-sgen mono-mcs mono-runtime-dbg
         echo g++ gcc-s390x-linux-gnu libc6-dev-s390x-cross qemu-user xxd bsdextrautils
         for machine in s390x powerpc powerpc64 powerpc64le sparc64 aarch64 x86-64; do

@@ -10,7 +10,7 @@ enum tramp_page_access { TRAMP_PAGE_READ = 1, TRAMP_PAGE_WRITE = 2, TRAMP_PAGE_E
 
 typedef enum tramp_stop_kind {
     TRAMP_STOP_TRAP,        /* ran into the ISA's trap bytes at `pc` */
-    TRAMP_STOP_FETCH_FAULT, /* `pc` is not executable memory */
+    TRAMP_STOP_FETCH_FAULT, /* `address` is not executable; `pc` is there too, or before it in code that leads there */
     TRAMP_STOP_READ_FAULT,  /* at `address` */
     TRAMP_STOP_WRITE_FAULT,
     TRAMP_STOP_ILLEGAL,     /* the CPU has no such instruction, or not for a user program */
@@ -90,6 +90,8 @@ typedef enum tramp_engine_mode { TRAMP_ENGINE_FAST, TRAMP_ENGINE_STEPPING } tram
 /* `name` is an engine's, or null for the target's usual one. Null on failure. */
 tramp_engine *tramp_engine_open(const char *name, const tramp_isa *isa, tramp_engine_mode mode, tramp_error *error);
 
+/* Whether the engine of that name is made for the target, installed or not. */
+bool tramp_engine_has(const char *name, const tramp_isa *isa);
 /* The engines' names. Null past the last. */
 const char *tramp_engine_name_at(size_t index);
 /* The version of what an engine is built on, such as "2.0.1". Null if that is unknown or not installed. */

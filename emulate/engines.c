@@ -27,6 +27,14 @@ tramp_engine *tramp_engine_open(const char *name, const tramp_isa *isa, tramp_en
     return NULL;
 }
 
+bool tramp_engine_has(const char *name, const tramp_isa *isa)
+{
+    for (size_t i = 0; i < TRAMP_COUNT(engines); i++)
+        if (strcmp(name, engines[i].name) == 0)
+            return engines[i].has(isa);
+    return false;
+}
+
 const char *tramp_engine_name_at(size_t index)
 {
     return index < TRAMP_COUNT(engines) ? engines[index].name : NULL;

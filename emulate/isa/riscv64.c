@@ -111,7 +111,8 @@ const tramp_isa tramp_isa_riscv64 = {
     .state_words = RISCV_WORDS,
     .pc = RISCV_PC,
     .sp = RISCV_SP,
-    .trap = {0x3c, 0x9c}, /* a reserved compressed encoding */
+    /* c.jr tp, which no program has a use for. Unicorn cannot drop its translation of an illegal instruction. */
+    .trap = {0x02, 0x82},
     .trap_size = 2,
     .levels = levels,
     .level_count = TRAMP_COUNT(levels),

@@ -189,8 +189,8 @@ static void classify_two_byte(const parts *found, tramp_instruction *is)
     is->conditional = opcode >> 4 == 8;
     is->flow = is->conditional ? TRAMP_FLOW_JUMP : among(opcode, "\x05\x34") ? TRAMP_FLOW_SYSTEM_CALL : TRAMP_FLOW_NEXT;
     is->forbidden = among(opcode, "\x06\x07\x08\x09\x0b\x20\x21\x22\x23\x30\x32\x33\x35\x37\xaa\xb9\xff");
-    /* Descriptor tables, xgetbv, 3DNow!, the time-stamp counter and loads of segment registers. */
-    is->exotic = opcode <= 3 || among(opcode, "\x0e\x0f\x31\xa1\xa9\xb2\xb4\xb5");
+    /* Descriptor tables, xgetbv, 3DNow!, the time-stamp counter, VMX or SSE4a, and loads of segment registers. */
+    is->exotic = opcode <= 3 || among(opcode, "\x0e\x0f\x31\x78\x79\xa1\xa9\xb2\xb4\xb5");
     if (opcode == 0x1e && found->selector == PF3 && found->at[-1] == 0xfa && !found->in_memory)
         is->is_pad = TRAMP_PAD_CALL | TRAMP_PAD_JUMP | TRAMP_PAD_VENEER;
     /* SSE3 and popcnt. Older CPUs run tzcnt as bsf, which compilers rely on, but lzcnt gives another result there. */

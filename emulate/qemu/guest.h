@@ -68,6 +68,8 @@ typedef struct tramp_qemu_target {
     uint32_t elf_flags;
     uint8_t address_bits;
     const tramp_linux *system;
+    /* If qemu keeps tables just above the first stack, a size for that stack which puts them out of the way. */
+    uint32_t stack_size;
 
     uint16_t core_size; /* how much of the stub's registers is read and written back */
     const tramp_field *core, *rest;

@@ -69,8 +69,9 @@ uint8_t *tramp_guest_map(tramp_engine *engine, uint64_t address, uint64_t size, 
     uint64_t offset = free_offset(guest, size);
     if (size > TRAMP_SHARED_SIZE - offset)
         return NULL;
-    /* If qemu is gone the mapping is still given, so that the next run can say what became of it. */
-    if (!tramp_guest_mmap(guest, address, size, access, offset, false) && !guest->link.failure.failed)
+    /* If qemu is gone the mapping is still given, so that the next run can say what became of it.
+     * Zero is no hint to mmap, but qemu has nothing there. */
+    if (!tramp_guest_mmap(guest, address, size, access, offset, address == 0) && !guest->link.failure.failed)
         return NULL;
     tramp_guest_mapping *mapping = tramp_mappings_add(&guest->mappings, address, size);
     if (!mapping)

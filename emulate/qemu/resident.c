@@ -172,7 +172,8 @@ bool tramp_guest_settle(tramp_guest *guest)
     if (!map_mailbox(guest, sp) || !catch_faults(guest))
         return tramp_link_fail(&guest->link, "refused a system call of the engine's");
     /* The stack that qemu made, and its page for returning from signals, would be memory that nobody had mapped. */
-    tramp_guest_munmap(guest, sp - sp % STACK_REACH - STACK_REACH, UINT64_C(3) * STACK_REACH);
+    uint64_t size = guest->target->stack_size, top = sp - sp % TRAMP_PAGE_SIZE;
+    tramp_guest_munmap(guest, top - size - STACK_REACH, STACK_REACH + (size ? size : STACK_REACH));
     guest->rest_stale = true;
     tramp_guest_fetch_rest(guest);
     guest->first_core = guest->core;

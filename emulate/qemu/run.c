@@ -104,7 +104,7 @@ static void advance(tramp_guest *guest, bool has_budget, const tramp_watcher *wa
     if (size > 0 && pc % target->isa->instruction_alignment)
         raise_exception(guest, pc, "jump to a misaligned address");
     else if (size < instruction.length)
-        tramp_guest_stop(guest, (tramp_stop){.kind = TRAMP_STOP_FETCH_FAULT, .pc = pc + size, .address = pc + size});
+        tramp_guest_stop(guest, (tramp_stop){.kind = TRAMP_STOP_FETCH_FAULT, .pc = pc, .address = pc + size});
     else if (kind == TRAMP_STOP_TRAP || !has_budget)
         tramp_guest_stop(guest, (tramp_stop){.kind = kind == TRAMP_STOP_TRAP ? kind : TRAMP_STOP_LIMIT, .pc = pc});
     else if (watcher && !watcher->before(watcher->context, pc))

@@ -41,7 +41,7 @@ typedef struct tramp_unicorn_target {
     bool (*spill_windows)(tramp_engine *engine, uint64_t *bad_address);
 } tramp_unicorn_target;
 
-enum { TRAMP_DEFAULT_MODEL = -1, TRAMP_BLOCK_CACHE_SIZE = 256 };
+enum { TRAMP_DEFAULT_MODEL = -1, TRAMP_BLOCK_CACHE_SIZE = 256, TRAMP_SMALLEST_PAGE = 4096 };
 
 /* An address at which no instruction starts. */
 #define TRAMP_NOWHERE UINT64_MAX

@@ -51,6 +51,19 @@ static void exception(tramp_machine *machine, uint32_t number, uint64_t pc)
         tramp_machine_raise(machine, pc, number, is_misaligned ? "misaligned access" : NULL);
 }
 
+/* QEMU 5 takes some reserved compressed encodings for nops. */
+static bool distrusts(const tramp_isa *isa, const uint8_t *bytes)
+{
+    (void)isa;
+    return tramp_riscv64_word(bytes) == 0;
+}
+
+/* The trap raises no exception, so in the middle of a block only a step can stop at it. */
+static bool needs_steps(const tramp_isa *isa, const uint8_t *bytes)
+{
+    return memcmp(bytes, isa->trap, isa->trap_size) == 0;
+}
+
 const tramp_unicorn_target tramp_unicorn_riscv64 = {
     .isa = &tramp_isa_riscv64,
     .arch = UC_ARCH_RISCV,
@@ -64,4 +77,6 @@ const tramp_unicorn_target tramp_unicorn_riscv64 = {
     .get_state = get_state,
     .set_state = set_state,
     .exception = exception,
+    .distrusts = distrusts,
+    .needs_steps = needs_steps,
 };

@@ -3,7 +3,6 @@
 
 /* Generous estimates of translated code, measured on Unicorn 2.0.1, which never gives any of it back. */
 enum { WEAR_PER_BLOCK = 512, WEAR_PER_INSTRUCTION = 256, WORN_OUT = 32 * 1024 * 1024 };
-enum { SMALLEST_PAGE = 4096 };
 
 void tramp_machine_stop(tramp_machine *machine, tramp_stop stop)
 {
@@ -62,7 +61,7 @@ static void screen(tramp_machine *machine, tramp_block *block, uint64_t address,
 
     machine->wear += WEAR_PER_BLOCK + (uint64_t)WEAR_PER_INSTRUCTION * block->instructions;
     /* An empty block, which is an illegal instruction on s390x, cannot be removed from the start of a page. */
-    if (size == 0 && address % SMALLEST_PAGE == 0)
+    if (size == 0 && address % TRAMP_SMALLEST_PAGE == 0)
         machine->wear += WORN_OUT;
     machine->engine.worn = machine->wear > WORN_OUT;
 }
@@ -83,12 +82,13 @@ static void on_block(uc_engine *unicorn, uint64_t address, uint32_t size, void *
         return;
 
     machine->pc = address;
-    if (block->needs_steps) {
+    bool starts_with_trap = block->barrier_kind == TRAMP_STOP_TRAP && block->barrier == address;
+    if (block->needs_steps && !starts_with_trap) {
         machine->wants_steps = true;
         uc_emu_stop(unicorn);
         return;
     }
-    if (block->barrier_kind == TRAMP_STOP_TRAP && block->barrier == address)
+    if (starts_with_trap)
         tramp_machine_stop(machine, (tramp_stop){.kind = TRAMP_STOP_TRAP, .pc = address});
     else if (machine->budget == 0)
         tramp_machine_stop(machine, (tramp_stop){.kind = TRAMP_STOP_LIMIT, .pc = address});
@@ -166,8 +166,12 @@ static bool on_fault(uc_engine *unicorn, uc_mem_type type, uint64_t address, int
     tramp_stop stop = {.kind = TRAMP_STOP_READ_FAULT, .pc = machine->pc, .address = address};
     if (type == UC_MEM_WRITE_UNMAPPED || type == UC_MEM_WRITE_PROT)
         stop.kind = TRAMP_STOP_WRITE_FAULT;
-    if (type == UC_MEM_FETCH_UNMAPPED || type == UC_MEM_FETCH_PROT)
-        stop = (tramp_stop){.kind = TRAMP_STOP_FETCH_FAULT, .pc = address, .address = address};
+    /* A block that runs into a missing page fails as it is translated, before any of it has run. */
+    if (type == UC_MEM_FETCH_UNMAPPED || type == UC_MEM_FETCH_PROT) {
+        uint64_t pc = cpu_pc(machine), next_page = (pc | (TRAMP_PAGE_SIZE - 1)) + 1;
+        bool has_begun = tramp_mappings_view(&machine->mappings, pc, TRAMP_PAGE_EXECUTE);
+        stop = (tramp_stop){.kind = TRAMP_STOP_FETCH_FAULT, .pc = pc, .address = has_begun ? next_page : pc};
+    }
     tramp_machine_stop(machine, stop);
     return false;
 }

@@ -113,12 +113,30 @@ static bool find_bad_byte(const tramp_machine *machine, const uint8_t *field, un
            !tramp_mappings_view(&machine->mappings, last, access);
 }
 
+/* Whether the block at `pc` has an instruction that is not all there, and then the first byte that is missing. */
+static bool find_missing_code(const tramp_machine *machine, uint64_t pc, uint64_t *address)
+{
+    uint64_t start = pc;
+    tramp_instruction instruction;
+    do {
+        uint8_t bytes[TRAMP_LONGEST_INSTRUCTION];
+        size_t size = tramp_mappings_fetch(&machine->mappings, pc, bytes);
+        instruction = tramp_decode(machine->screen.decoder, bytes, size, pc);
+        *address = pc + size;
+        if (size < instruction.length)
+            return true;
+        pc += instruction.length;
+    } while (instruction.flow == TRAMP_FLOW_NEXT && pc / TRAMP_SMALLEST_PAGE == start / TRAMP_SMALLEST_PAGE);
+    return false;
+}
+
 /* Fetches and the helpers of storage-to-storage instructions bypass Unicorn's memory hooks, and tell no address. */
 static void addressing_exception(tramp_machine *machine, uint64_t pc)
 {
     uint8_t bytes[TRAMP_LONGEST_INSTRUCTION];
     tramp_stop stop = {.kind = TRAMP_STOP_FETCH_FAULT, .pc = pc, .address = pc};
-    if (tramp_mappings_fetch(&machine->mappings, pc, bytes) == 0) {
+    tramp_mappings_fetch(&machine->mappings, pc, bytes);
+    if (find_missing_code(machine, pc, &stop.address)) {
         tramp_machine_stop(machine, stop);
         return;
     }

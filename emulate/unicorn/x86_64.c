@@ -19,10 +19,16 @@ enum {
     MXCSR = 784 + GROWTH,
     XMM_REGS = 792 + GROWTH,
     OLD_EXCEPTION = 5464 + GROWTH,
-    FEATURES_1_ECX = 5604 + GROWTH
+    FEATURES_1_ECX = 5608 + GROWTH,
+    FEATURES_7_EBX = 5616 + GROWTH,
+    FEATURES_EXTENDED_ECX = 5656 + GROWTH
 };
 
-enum { DF_SHIFT = 10, USER_RING = 3, CR4_SSE = 0x600, CPUID_POPCNT = 1 << 23 };
+enum { DF_SHIFT = 10, USER_RING = 3, CR4_SSE = 0x600 };
+
+/* CPUID's bits for SSE3, SSSE3, cmpxchg16b, SSE4, movbe and popcnt; for tzcnt; and for lahf and lzcnt. */
+enum { CPUID_1_ECX = 0x00d82201, CPUID_7_EBX = 0x8, CPUID_EXTENDED_ECX = 0x21 };
+
 enum { DIVIDE_ERROR = 0, DEBUG = 1, STACK_FAULT = 12, PROTECTION_FAULT = 13, X87_ERROR = 16 };
 
 static uint16_t *x87_control(const tramp_machine *machine)
@@ -36,8 +42,11 @@ static void set_up(tramp_machine *machine)
     uint64_t cr4 = CR4_SSE;
     uc_reg_write(machine->unicorn, UC_X86_REG_CR4, &cr4);
     *tramp_cpu32(machine, HFLAGS) |= USER_RING;
-    /* Unicorn overwrites the features of whichever model is chosen. */
-    *tramp_cpu32(machine, FEATURES_1_ECX) |= CPUID_POPCNT;
+    /* Each release has other features, whichever model is chosen. Without theirs, lzcnt and tzcnt run as bsr and bsf.
+     */
+    *tramp_cpu32(machine, FEATURES_1_ECX) = CPUID_1_ECX;
+    *tramp_cpu32(machine, FEATURES_7_EBX) = CPUID_7_EBX;
+    *tramp_cpu32(machine, FEATURES_EXTENDED_ECX) = CPUID_EXTENDED_ECX;
 
     tramp_state initial, free_bits;
     tramp_isa_reset_state(machine->engine.isa, &initial, &free_bits);

@@ -51,13 +51,12 @@ void assembler_expect_refusal(assembler_batch *batch, const char *file, unsigned
     drop_unsettled(batch);
 }
 
-static bool assemble(assembler_batch *batch, const char *object)
+static bool assemble(tramp_arena *arena, const char *command, const char *source, const char *object)
 {
-    FILE *input = popen(tramp_format(&batch->arena, "llvm-mc-14 %s -filetype=obj -o %s", batch->options, object), "w");
+    FILE *input = popen(tramp_format(arena, "%s -filetype=obj -o %s", command, object), "w");
     if (!input)
         return false;
-    for (size_t i = 0; i < batch->line_count; i++)
-        fprintf(input, "%s\n", batch->lines[i].text);
+    fprintf(input, "%s\n", source);
     return pclose(input) == 0;
 }
 
@@ -96,31 +95,48 @@ static void compare_lines(assembler_batch *batch, const uint8_t *expected, size_
     CHECK(size == batch->settled, "the encoders wrote %zu bytes, and llvm-mc %zu", batch->settled, size);
 }
 
-static void compare_object(assembler_batch *batch, const char *path)
+static assembler_code read_code(tramp_arena *arena, const char *path)
 {
     FILE *object = fopen(path, "rb");
-    REQUIRE(object != NULL);
+    if (!object)
+        return (assembler_code){0};
     elf_version(EV_CURRENT);
     Elf *elf = elf_begin(fileno(object), ELF_C_READ, NULL);
     const Elf_Data *text = text_section(elf);
-    if (text)
-        compare_lines(batch, text->d_buf, text->d_size);
-    CHECK(text != NULL, "llvm-mc made no code");
+    assembler_code code = {0};
+    if (text && text->d_size)
+        code = (assembler_code){tramp_copy(arena, text->d_buf, text->d_size), text->d_size};
     elf_end(elf);
     fclose(object);
+    return code;
+}
+
+assembler_code assembler_run(tramp_arena *arena, const char *command, const char *source)
+{
+    char path[] = "/tmp/trampcheck-assembler-XXXXXX";
+    int descriptor = mkstemp(path);
+    assembler_code code = {0};
+    if (CHECK(descriptor >= 0, "cannot make %s", path)) {
+        close(descriptor);
+        if (assemble(arena, command, source, path))
+            code = read_code(arena, path);
+        unlink(path);
+    }
+    CHECK(code.size > 0, "%s made no code", command);
+    return code;
 }
 
 void assembler_compare(assembler_batch *batch)
 {
-    char path[] = "/tmp/trampcheck-assembler-XXXXXX";
-    int descriptor = mkstemp(path);
-    if (CHECK(descriptor >= 0, "cannot make %s", path)) {
-        close(descriptor);
-        if (CHECK(assemble(batch, path), "llvm-mc-14 %s failed", batch->options))
-            compare_object(batch, path);
-        unlink(path);
-    }
-    tramp_arena_clear(&batch->arena);
+    tramp_arena *arena = &batch->arena;
+    tramp_strings lines = {0};
+    for (size_t i = 0; i < batch->line_count; i++)
+        tramp_strings_add(arena, &lines, batch->lines[i].text);
+    const char *command = tramp_format(arena, "llvm-mc-14 %s", batch->options);
+    assembler_code code = assembler_run(arena, command, tramp_strings_join(arena, &lines, "\n"));
+    if (code.size)
+        compare_lines(batch, code.bytes, code.size);
+    tramp_arena_clear(arena);
 }
 
 assembler_values assembler_unsigned(unsigned bits)

@@ -6,6 +6,14 @@
 #include "emit/buffer.h"
 #include "tests/unit/unit.h"
 
+typedef struct assembler_code {
+    const uint8_t *bytes;
+    size_t size;
+} assembler_code;
+
+/* What a command such as "llvm-mc-14 -triple=s390x" makes of the source. If that is nothing, the test fails. */
+assembler_code assembler_run(tramp_arena *arena, const char *command, const char *source);
+
 typedef struct assembler_batch {
     tramp_buffer code; /* encoders write here */
     tramp_arena arena;
