@@ -58,10 +58,11 @@ struct tramp_target {
     tramp_reg scratch[2]; /* by preference. Each can be a base and a jump's target, and is no argument */
     uint64_t temporaries; /* bit n: operations destroy integer register n, so it can have no role */
     /*
-     * Every register that can carry an argument, hidden ones too (al, x8, cr), without and with 128-bit vectors.
+     * Every register that can carry an argument, hidden ones too (x8), without and with 128-bit vectors.
      * Integer registers come first. TRAMP_NO_REG ends each list.
      */
     const tramp_reg *scalar_arguments, *vector_arguments;
+    const tramp_reg *variadic_arguments; /* optional: those that only a variadic C call sets (al, cr) */
     /* Bit n: the caller's integer register n outlasts a call made from a frame, by the ABI or by a window. */
     uint64_t kept;
     /* Register windows: what the caller's `reg` is called inside a frame (o0 is i0). Null without windows. */

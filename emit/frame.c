@@ -80,11 +80,15 @@ void tramp_saved_keep(tramp_emitter *e, tramp_saved *saved, tramp_reg reg)
     tramp_saved_add(e, saved, reg, TRAMP_ABSENT);
 }
 
+void tramp_saved_keep_all(tramp_emitter *e, tramp_saved *saved, const tramp_reg *registers)
+{
+    for (; registers && *registers != TRAMP_NO_REG; registers++)
+        tramp_saved_keep(e, saved, *registers);
+}
+
 void tramp_saved_keep_arguments(tramp_emitter *e, tramp_saved *saved, bool vectors)
 {
-    for (const tramp_reg *reg = vectors ? e->target->vector_arguments : e->target->scalar_arguments;
-         *reg != TRAMP_NO_REG; reg++)
-        tramp_saved_keep(e, saved, *reg);
+    tramp_saved_keep_all(e, saved, vectors ? e->target->vector_arguments : e->target->scalar_arguments);
 }
 
 void tramp_saved_place(tramp_emitter *e, tramp_saved *saved)

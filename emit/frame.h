@@ -29,6 +29,8 @@ typedef struct tramp_saved {
 void tramp_saved_add(tramp_emitter *e, tramp_saved *saved, tramp_reg reg, int32_t offset);
 /* Adds `reg` with the offset TRAMP_ABSENT, unless it is there already or outlasts a call anyway. */
 void tramp_saved_keep(tramp_emitter *e, tramp_saved *saved, tramp_reg reg);
+/* The same for a list that TRAMP_NO_REG ends, or null. */
+void tramp_saved_keep_all(tramp_emitter *e, tramp_saved *saved, const tramp_reg *registers);
 void tramp_saved_keep_arguments(tramp_emitter *e, tramp_saved *saved, bool vectors);
 /* Gives each field whose offset is absent a slot. */
 void tramp_saved_place(tramp_emitter *e, tramp_saved *saved);

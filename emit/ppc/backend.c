@@ -255,8 +255,7 @@ static const char *const register_names[TRAMP_NO_REG] = {
 #define FOUR(first) (first), (first) + 1, (first) + 2, (first) + 3
 #define EIGHT(first) FOUR(first), FOUR((first) + 4)
 #define VECTORS EIGHT(TRAMP_VECTOR + 2), FOUR(TRAMP_VECTOR + 10)
-/* In cr1 is bit 6, which says whether a variadic call has floating-point arguments. */
-#define SCALARS_32 EIGHT(R3), CR1, EIGHT(TRAMP_FLOAT + 1)
+#define SCALARS_32 EIGHT(R3), EIGHT(TRAMP_FLOAT + 1)
 #define SCALARS_64 EIGHT(R3), EIGHT(TRAMP_FLOAT + 1), FOUR(TRAMP_FLOAT + 9), TRAMP_FLOAT + 13
 
 /* Lengths in instructions. */
@@ -307,6 +306,8 @@ const tramp_target tramp_ppc32_target = {
     .big_endian = true,
     .scratch = {R12, R11},
     .temporaries = 1U << R0,
+    /* In cr1 is bit 6, which says whether the call has floating-point arguments. */
+    .variadic_arguments = (const tramp_reg[]){CR1, TRAMP_NO_REG},
     .minimal_frame = 8,
     .longest = LONGEST(2, THROUGH_CTR),
     .access_several = access_several,

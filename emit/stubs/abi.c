@@ -9,6 +9,7 @@ bool tramp_emit_resolver(const tramp_site *site, tramp_function helper, bool vec
     tramp_saved arguments;
     arguments.count = 0;
     tramp_saved_keep_arguments(e, &arguments, vector_arguments);
+    tramp_saved_keep_all(e, &arguments, e->target->variadic_arguments);
     tramp_saved_place(e, &arguments);
     tramp_frame_seal(e, 0);
 

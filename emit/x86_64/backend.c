@@ -206,9 +206,8 @@ static const char *const register_names[TRAMP_NO_REG] = {
     [TRAMP_VECTOR] = TRAMP_16_NAMES("xmm")};
 /* clang-format on */
 
-/* rax is there for al, the count of vector registers in a variadic call. */
 #define ARGUMENTS(xmm) \
-    RDI, RSI, RDX, RCX, R8, R9, RAX, (xmm), (xmm) + 1, (xmm) + 2, (xmm) + 3, (xmm) + 4, (xmm) + 5, (xmm) + 6, (xmm) + 7
+    RDI, RSI, RDX, RCX, R8, R9, (xmm), (xmm) + 1, (xmm) + 2, (xmm) + 3, (xmm) + 4, (xmm) + 5, (xmm) + 6, (xmm) + 7
 
 const tramp_target tramp_x86_64_target = {
     .name = "x86_64",
@@ -222,6 +221,7 @@ const tramp_target tramp_x86_64_target = {
     .scratch = {R11, R10},
     .scalar_arguments = (const tramp_reg[]){ARGUMENTS(TRAMP_FLOAT), TRAMP_NO_REG},
     .vector_arguments = (const tramp_reg[]){ARGUMENTS(TRAMP_VECTOR), TRAMP_NO_REG},
+    .variadic_arguments = (const tramp_reg[]){RAX, TRAMP_NO_REG}, /* al counts the vector registers */
     .kept = 1U << RBX | 1U << RBP | 1U << R12 | 1U << R13 | 1U << R14 | 1U << R15,
     .stack_alignment = 16,
     .pushed = WORD,
