@@ -203,7 +203,7 @@ static tramp_reg receive(tramp_emitter *e)
 /* clang-format off */
 static const char *const register_names[TRAMP_NO_REG] = {
     "rax", "rcx", "rdx", "rbx", "rsp", "rbp", "rsi", "rdi", "r8", "r9", "r10", "r11", "r12", "r13", "r14", "r15",
-    [TRAMP_VECTOR] = TRAMP_16_NAMES("xmm")};
+    [TRAMP_VECTOR] = TRAMP_16_NAMES("xmm")}; /* NOLINT(bugprone-suspicious-missing-comma): the macro joins them */
 /* clang-format on */
 
 #define ARGUMENTS(xmm) \

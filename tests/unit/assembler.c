@@ -153,7 +153,7 @@ assembler_values assembler_unsigned(unsigned bits)
 assembler_values assembler_signed(unsigned bits)
 {
     assembler_values values = assembler_unsigned(bits);
-    uint64_t sign = UINT64_C(1) << (bits - 1);
+    uint64_t all = (uint64_t)values.items[1], sign = all ^ all >> 1;
     for (size_t i = 0; i < values.count; i++)
         values.items[i] = (int64_t)(((uint64_t)values.items[i] ^ sign) - sign);
     return values;
