@@ -82,7 +82,7 @@ struct tramp_engine {
     const tramp_isa *isa;
     const char *name;
     tramp_state observable; /* the bits that really reach the CPU and come back, as its self-test found */
-    bool worn;              /* it has piled up translations: close it and open another before the next case */
+    bool worn;              /* it has piled up tables or translations: close it and open another before the next case */
 };
 
 typedef enum tramp_engine_mode { TRAMP_ENGINE_FAST, TRAMP_ENGINE_STEPPING } tramp_engine_mode;

@@ -68,8 +68,11 @@ typedef struct tramp_qemu_target {
     uint32_t elf_flags;
     uint8_t address_bits;
     const tramp_linux *system;
-    /* If qemu keeps tables just above the first stack, a size for that stack which puts them out of the way. */
-    uint32_t stack_size;
+    /*
+     * Where qemu would put the first stack, if it keeps tables beside it that must stay. The program is then loaded
+     * there, which sends both far off, and moved afterwards.
+     */
+    uint64_t crowded_address;
 
     uint16_t core_size; /* how much of the stub's registers is read and written back */
     const tramp_field *core, *rest;
@@ -101,7 +104,7 @@ enum { TRAMP_RESIDENT_CODE = 0x10000, TRAMP_RESIDENT_SIZE = 0x20000 };
 /* On a 64-bit target, how far qemu moves guest addresses. A fault at the negative of this had no address at all. */
 #define TRAMP_GUEST_BASE 0x10000
 
-enum { TRAMP_CALLER_WINDOWS = 6, TRAMP_WINDOW_WORDS = 16 };
+enum { TRAMP_CALLER_WINDOWS = 6, TRAMP_WINDOW_WORDS = 16, TRAMP_MOST_TERRITORIES = 32 };
 
 struct tramp_guest {
     tramp_engine engine;
@@ -116,6 +119,8 @@ struct tramp_guest {
     uint8_t *shared;
     tramp_guest_mappings mappings;
     uint64_t resident, routines[TRAMP_ROUTINES];
+    uint64_t territories[TRAMP_MOST_TERRITORIES]; /* the parts of the address space that have ever had a mapping */
+    size_t territory_count;
 
     tramp_image core, rest, first_core, first_rest;
     bool core_unsent, rest_unsent; /* the image is newer than the CPU */

@@ -4,6 +4,8 @@
  */
 #include "emulate/qemu/guest.h"
 
+enum { TERRITORY_SIZE = 4 << 20 };
+
 static uint64_t offset_of(const tramp_guest *guest, const tramp_guest_mapping *mapping)
 {
     return (uint64_t)(mapping->bytes - guest->shared);
@@ -51,6 +53,18 @@ void tramp_guest_install_mappings(tramp_guest *guest)
     }
 }
 
+/* qemu 7.2 never frees the table of a territory's pages, and walks all such tables after every step. */
+static void add_wear(tramp_guest *guest, uint64_t address)
+{
+    for (size_t i = 0; i < guest->territory_count; i++)
+        if (guest->territories[i] == address / TERRITORY_SIZE)
+            return;
+    if (guest->territory_count < TRAMP_MOST_TERRITORIES)
+        guest->territories[guest->territory_count++] = address / TERRITORY_SIZE;
+    else
+        guest->engine.worn = true;
+}
+
 uint8_t *tramp_guest_map(tramp_engine *engine, uint64_t address, uint64_t size, unsigned access)
 {
     tramp_guest *guest = tramp_guest_of(engine);
@@ -76,6 +90,7 @@ uint8_t *tramp_guest_map(tramp_engine *engine, uint64_t address, uint64_t size, 
     tramp_guest_mapping *mapping = tramp_mappings_add(&guest->mappings, address, size);
     if (!mapping)
         return NULL;
+    add_wear(guest, address);
     mapping->access = mapping->installed = access;
     return mapping->bytes = guest->shared + offset;
 }

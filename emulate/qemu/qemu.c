@@ -76,10 +76,9 @@ static bool start_guest(tramp_guest *guest, tramp_error *error)
     bool is_wide = target->isa->word_size == 8;
     guest->resident = is_wide ? RESIDENT64 : RESIDENT32;
     tramp_guest_write_program(guest);
-    const char *stack = tramp_format(&guest->arena, "%u", target->stack_size ? target->stack_size : TRAMP_PAGE_SIZE);
-    /* A 32-bit guest has an address space of its own without being moved. */
+    /* The stack is as small as can be, and a 32-bit guest has an address space of its own without being moved. */
     const char *base = tramp_format(&guest->arena, "%d", TRAMP_GUEST_BASE);
-    const char *arguments[] = {target->program, "-cpu", target->cpu,           "-s", stack,
+    const char *arguments[] = {target->program, "-cpu", target->cpu,           "-s", "4096",
                                "-seed",         "1",    is_wide ? "-B" : NULL, base, NULL};
     return (tramp_link_open(&guest->link, arguments, guest->file) && tramp_guest_settle(guest)) ||
            TRAMP_FAIL(error, NULL, "%s", guest->link.failure.message);

@@ -71,10 +71,11 @@ void tramp_guest_write_program(tramp_guest *guest)
     const tramp_code_row *routines[TRAMP_ROUTINES] = {
         [TRAMP_SYSTEM_CALL] = system_call, [TRAMP_SAVE] = target->save, [TRAMP_LOAD] = target->load};
     writer out = {target->isa, guest->shared};
-    put_headers(&out, guest->resident, target->elf_flags);
+    uint64_t address = target->crowded_address ? target->crowded_address : guest->resident;
+    put_headers(&out, address, target->elf_flags);
     out.at = guest->shared + FIRST_ROUTINE;
     for (size_t i = 0; i < TRAMP_ROUTINES; i++) {
-        guest->routines[i] = guest->resident + (uint64_t)(out.at - guest->shared);
+        guest->routines[i] = address + (uint64_t)(out.at - guest->shared);
         for (const tramp_code_row *row = routines[i]; row && row->size; row++)
             put_row(&out, row);
         put_row(&out, &target->illegal);
@@ -160,6 +161,22 @@ static bool catch_faults(tramp_guest *guest)
     return tramp_guest_call(guest, TRAMP_SYSTEM_CALL, system->sigaction, arguments) == 0;
 }
 
+/* The stack that qemu made, and its page for returning from signals, would be memory that nobody had mapped. */
+static bool clear_address_space(tramp_guest *guest, uint64_t sp)
+{
+    uint64_t crowded = guest->target->crowded_address;
+    if (!crowded) {
+        tramp_guest_munmap(guest, sp - sp % TRAMP_PAGE_SIZE - STACK_REACH, UINT64_C(2) * STACK_REACH);
+        return true;
+    }
+    if (!tramp_guest_mmap(guest, guest->resident, TRAMP_RESIDENT_CODE, TRAMP_PAGE_EXECUTE, 0, false))
+        return false;
+    for (size_t i = 0; i < TRAMP_ROUTINES; i++)
+        guest->routines[i] += guest->resident - crowded;
+    tramp_guest_munmap(guest, crowded, TRAMP_RESIDENT_CODE);
+    return true;
+}
+
 bool tramp_guest_settle(tramp_guest *guest)
 {
     /* Until it has been asked for a description, the stub uses an old layout, and on ppc64 aborts at that. */
@@ -169,11 +186,8 @@ bool tramp_guest_settle(tramp_guest *guest)
         !tramp_link_take_bytes(&guest->link, guest->core.bytes, guest->target->core_size))
         return false;
     uint64_t sp = tramp_guest_word(guest, &guest->core, guest->engine.isa->sp);
-    if (!map_mailbox(guest, sp) || !catch_faults(guest))
+    if (!map_mailbox(guest, sp) || !clear_address_space(guest, sp) || !catch_faults(guest))
         return tramp_link_fail(&guest->link, "refused a system call of the engine's");
-    /* The stack that qemu made, and its page for returning from signals, would be memory that nobody had mapped. */
-    uint64_t size = guest->target->stack_size, top = sp - sp % TRAMP_PAGE_SIZE;
-    tramp_guest_munmap(guest, top - size - STACK_REACH, STACK_REACH + (size ? size : STACK_REACH));
     guest->rest_stale = true;
     tramp_guest_fetch_rest(guest);
     guest->first_core = guest->core;

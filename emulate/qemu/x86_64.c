@@ -82,7 +82,7 @@ const tramp_qemu_target tramp_qemu_x86_64 = {
     .cpu = "max,mpx=off,pku=off",
     .address_bits = 47,
     .system = &system_calls,
-    .stack_size = 0x0d5a0000,
+    .crowded_address = 0x4000000000,
     .core_size = 140,
     .core = core,
     .rest = rest,

@@ -175,7 +175,7 @@ static bool serve_stop(tramp_round *round, const tramp_stop *stop)
     if (arrived && round->pass.watched && !tramp_mock_callee_at(round->mock, stop->pc))
         tramp_watch_arrival(round, stop->pc);
     round->over = true;
-    round->again = faulted && tramp_world_supply(round->world, arrived ? stop->pc : stop->address);
+    round->again = faulted && tramp_world_supply(round->world, stop->address);
     if (stop->kind == TRAMP_STOP_UNSUPPORTED)
         round->unchecked = tramp_format(round->arena, "at %s: %s", tramp_address_text(round, stop->pc), stop->reason);
     if (!round->again)
