@@ -18,6 +18,12 @@ packages_for() {
     # One for each make target outside `make test`.
     fuzz) echo clang-14 libclang-rt-14-dev binutils-x86-64-linux-gnu ;;
     test-browser) echo python3 chromium binutils-aarch64-linux-gnu ;;
+    test-real)
+        echo python3 gdb mono-mcs qemu-user libc6-arm64-cross libc6-s390x-cross libc6-ppc64el-cross
+        for machine in s390x powerpc64le aarch64 x86-64; do
+            echo "binutils-$machine-linux-gnu"
+        done
+        ;;
     test-install) echo python3 git groff-base ;;
     bench) echo g++ libasmjit-dev python3 python3-unicorn ;;
     *)
