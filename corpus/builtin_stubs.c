@@ -76,6 +76,15 @@ static bool make_nullified_class_init(tramp_order *order, tramp_stub *stub)
     return !order->problem && tramp_emit_nullified_class_init(&order->site, stub);
 }
 
+static bool make_interp_call(tramp_order *order, tramp_stub *stub)
+{
+    const char *signature = order->request->text(order->request, "signature");
+    unsigned entry_size = (unsigned)tramp_order_number(order, "entry_size", UINT16_MAX);
+    if (!signature)
+        tramp_order_fail(order, "the contract gives no signature");
+    return !order->problem && tramp_emit_interp_call(&order->site, signature, entry_size, stub);
+}
+
 static const struct {
     const char *contract;
     tramp_stub_maker *make;
@@ -84,6 +93,7 @@ static const struct {
     {"abi/resolver", make_resolver},
     {"mono/class-init", make_class_init},
     {"mono/generic", make_generic},
+    {"mono/interp-call", make_interp_call},
     {"mono/nullified-class-init", make_nullified_class_init},
     {"mono/rgctx-fetch", make_rgctx_fetch},
     {"mono/specific", make_specific},

@@ -9,6 +9,7 @@
 typedef struct tramp_frame {
     int64_t size;           /* how far sp lies below where a call would leave it */
     int64_t handed;         /* the top bytes of that, which the specific trampoline has pushed already */
+    int64_t outgoing;       /* by how much stack arguments lengthen the minimal frame */
     int64_t return_address; /* open_frame sets it: where it left the return address, unless a window holds that */
 } tramp_frame;
 
@@ -74,6 +75,7 @@ struct tramp_target {
     unsigned pushed;        /* the bytes that a call instruction pushes */
     unsigned handed;        /* the bytes that hand_over pushes */
     tramp_unwind_rules unwind;
+    const struct tramp_passing *passing; /* see emit/passing.h */
 
     /* The most bytes that these operations take, whatever the addresses and constants. */
     struct {

@@ -177,6 +177,57 @@ TRAMP_API bool tramp_emit_resolver(const tramp_site *site, tramp_function helper
 /* A C function `void (void)` that calls `helper` from a frame of its own. */
 TRAMP_API bool tramp_emit_function(const tramp_site *site, tramp_function helper, tramp_stub *stub);
 
+/* Signatures, such as "f64(this, i32, {f32, u8[3]})". docs/signatures.md has the grammar. */
+
+#define TRAMP_MOST_PARAMETERS 64
+#define TRAMP_MOST_SCALARS 256
+#define TRAMP_MOST_TYPES 384
+
+typedef enum tramp_type_kind {
+    TRAMP_TYPE_VOID,
+    TRAMP_TYPE_BOOL,
+    TRAMP_TYPE_I8,
+    TRAMP_TYPE_U8,
+    TRAMP_TYPE_I16,
+    TRAMP_TYPE_U16,
+    TRAMP_TYPE_I32,
+    TRAMP_TYPE_U32,
+    TRAMP_TYPE_I64,
+    TRAMP_TYPE_U64,
+    TRAMP_TYPE_ISIZE,
+    TRAMP_TYPE_USIZE,
+    TRAMP_TYPE_POINTER,
+    TRAMP_TYPE_F32,
+    TRAMP_TYPE_F64,
+    TRAMP_TYPE_STRUCT
+} tramp_type_kind;
+
+/* A struct's fields follow it. */
+typedef struct tramp_type {
+    tramp_type_kind kind;
+    unsigned count; /* above 1 for a field that is an array */
+    unsigned span;  /* of types: itself and all within it */
+} tramp_type;
+
+typedef struct tramp_signature {
+    bool has_this;
+    unsigned parameter_count; /* without `this` */
+    unsigned type_count;
+    tramp_type types[TRAMP_MOST_TYPES]; /* the result, then the parameters */
+    size_t error_column;                /* from 1 */
+    char error[TRAMP_ERROR_SIZE];
+} tramp_signature;
+
+/* False, with `error` and `error_column` set, if the text is wrong or beyond a limit. */
+TRAMP_API bool tramp_signature_parse(const char *text, tramp_signature *signature);
+
+/*
+ * A C function `void (function, void *result, void *this, const void *entries)` that calls `function` with the
+ * arguments in the interpreter's array, whose entries are `entry_size` bytes apart, and stores the result.
+ */
+TRAMP_API bool tramp_emit_interp_call(const tramp_site *site, const char *signature, unsigned entry_size,
+                                      tramp_stub *stub);
+
 #ifdef __cplusplus
 }
 #endif

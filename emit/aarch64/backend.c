@@ -125,29 +125,29 @@ static void return_to_caller(tramp_emitter *e)
     branch_register(&e->code, RET, LR);
 }
 
-/* The return address lies at the bottom of the frame, where a store with write-back can put it. */
+/* The return address lies at the bottom of the frame, where a store with write-back can put it, or past stack arguments. */
 static void open_frame(tramp_emitter *e)
 {
     int64_t size = e->frame.size;
-    if (fits_signed(-size, 9)) {
+    if (!e->frame.outgoing && fits_signed(-size, 9)) {
         unscaled_offset(&e->code, STR_X, LR, SP, -size, PRE_INDEX);
         tramp_unwind_cfa_offset(&e->unwind, size);
     } else {
         require_that(&e->code, fits_add_immediate((uint64_t)size), "the frame is too large");
         add(e, SP, SP, -size);
         tramp_unwind_cfa_offset(&e->unwind, size);
-        store(e, LR, SP, 0);
+        store(e, LR, SP, e->frame.outgoing);
     }
-    tramp_unwind_saved(&e->unwind, LR, -size);
-    e->frame.return_address = 0;
+    tramp_unwind_saved(&e->unwind, LR, e->frame.outgoing - size);
+    e->frame.return_address = e->frame.outgoing;
 }
 
 static void leave(tramp_emitter *e)
 {
-    if (fits_signed(e->frame.size, 9)) {
+    if (!e->frame.outgoing && fits_signed(e->frame.size, 9)) {
         unscaled_offset(&e->code, LDR_X, LR, SP, e->frame.size, POST_INDEX);
     } else {
-        load(e, LR, SP, 0);
+        load(e, LR, SP, e->frame.return_address);
         add(e, SP, SP, e->frame.size);
     }
     tramp_unwind_restored(&e->unwind, LR);
@@ -178,6 +178,8 @@ static tramp_reg receive(tramp_emitter *e)
     return X17;
 }
 
+extern const struct tramp_passing tramp_aarch64_passing;
+
 /* clang-format off */
 static const char *const register_names[TRAMP_NO_REG] = {
     TRAMP_16_NAMES("x"),
@@ -191,6 +193,7 @@ static const char *const register_names[TRAMP_NO_REG] = {
 /* x8 is the address for a result in memory. */
 const tramp_target tramp_aarch64_target = {
     .name = "aarch64",
+    .passing = &tramp_aarch64_passing,
     .word_size = WORD,
     .code_alignment = INSTRUCTION,
     .register_names = register_names,

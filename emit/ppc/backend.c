@@ -247,6 +247,8 @@ static tramp_reg receive(tramp_emitter *e)
     return R0;
 }
 
+extern const struct tramp_passing tramp_ppc32_passing, tramp_ppc64_passing, tramp_ppc64le_passing;
+
 static const char *const register_names[TRAMP_NO_REG] = {
     TRAMP_32_NAMES("r"), [TRAMP_FLOAT] = TRAMP_32_NAMES("f"), [TRAMP_VECTOR] = TRAMP_32_NAMES("v"), [LR] = "lr",
     [CR1] = "cr1",
@@ -302,6 +304,7 @@ enum { FRAMED_SLOT = 4, FRAMELESS_SLOT = 6, THROUGH_CTR = 2, THROUGH_DESCRIPTOR 
 
 const tramp_target tramp_ppc32_target = {
     .name = "ppc32",
+    .passing = &tramp_ppc32_passing,
     .word_size = 4,
     .big_endian = true,
     .scratch = {R12, R11},
@@ -316,6 +319,7 @@ const tramp_target tramp_ppc32_target = {
 
 const tramp_target tramp_ppc64_target = {
     .name = "ppc64",
+    .passing = &tramp_ppc64_passing,
     .word_size = 8,
     .big_endian = true,
     .descriptors = true,
@@ -329,6 +333,7 @@ const tramp_target tramp_ppc64_target = {
 /* Calls destroy r12, so no runtime can have a role for it. */
 const tramp_target tramp_ppc64le_target = {
     .name = "ppc64le",
+    .passing = &tramp_ppc64le_passing,
     .word_size = 8,
     .scratch = {R12, R12},
     .temporaries = 1U << R0 | 1U << R2,

@@ -249,6 +249,8 @@ static tramp_reg receive(tramp_emitter *e)
     return R1;
 }
 
+extern const struct tramp_passing tramp_s390x_passing;
+
 static const char *const register_names[TRAMP_NO_REG] = {
     [TRAMP_INTEGER] = TRAMP_16_NAMES("r"), [TRAMP_FLOAT] = TRAMP_16_NAMES("f"), [TRAMP_VECTOR] = TRAMP_32_NAMES("v")};
 
@@ -258,6 +260,7 @@ static const char *const register_names[TRAMP_NO_REG] = {
 
 const tramp_target tramp_s390x_target = {
     .name = "s390x",
+    .passing = &tramp_s390x_passing,
     .word_size = WORD,
     .big_endian = true,
     .code_alignment = 2,

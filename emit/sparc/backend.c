@@ -320,6 +320,8 @@ static tramp_reg receive(tramp_emitter *e)
     return e->scratch;
 }
 
+extern const struct tramp_passing tramp_sparc32_passing, tramp_sparc64_passing;
+
 #define D(n) (TRAMP_FLOAT + (n))
 #define DOUBLE_NAME(n) [D(n)] = "d" #n
 #define LOW_DOUBLES(X) \
@@ -354,6 +356,7 @@ static const tramp_reg arguments64[] = {O0, O1, O2, O3, O4, O5, LOW_DOUBLES(D), 
 
 const tramp_target tramp_sparc32_target = {
     .name = "sparc32",
+    .passing = &tramp_sparc32_passing,
     .word_size = 4,
     .scalar_arguments = arguments32,
     .vector_arguments = arguments32,
@@ -366,6 +369,7 @@ const tramp_target tramp_sparc32_target = {
 
 const tramp_target tramp_sparc64_target = {
     .name = "sparc64",
+    .passing = &tramp_sparc64_passing,
     .word_size = 8,
     .scalar_arguments = arguments64,
     .vector_arguments = arguments64,

@@ -200,6 +200,8 @@ static tramp_reg receive(tramp_emitter *e)
     return e->scratch;
 }
 
+extern const struct tramp_passing tramp_x86_64_passing;
+
 /* clang-format off */
 static const char *const register_names[TRAMP_NO_REG] = {
     "rax", "rcx", "rdx", "rbx", "rsp", "rbp", "rsi", "rdi", "r8", "r9", "r10", "r11", "r12", "r13", "r14", "r15",
@@ -211,6 +213,7 @@ static const char *const register_names[TRAMP_NO_REG] = {
 
 const tramp_target tramp_x86_64_target = {
     .name = "x86_64",
+    .passing = &tramp_x86_64_passing,
     .word_size = WORD,
     .code_alignment = 1,
     .register_names = register_names,

@@ -7,7 +7,7 @@
 enum x86_register { RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, R8, R9, R10, R11, R12, R13, R14, R15 };
 
 /* An opcode is its last byte, with these flags and, for a group, the digit that goes in ModRM's reg field. */
-enum { X86_WIDE = 0x100, X86_ESCAPE = 0x200, X86_PREFIX_F2 = 0x400 };
+enum { X86_WIDE = 0x100, X86_ESCAPE = 0x200, X86_PREFIX_F2 = 0x400, X86_PREFIX_F3 = 0x800, X86_PREFIX_66 = 0x8000 };
 #define X86_DIGIT(digit) ((digit) << 12)
 
 enum x86_opcode {
@@ -20,6 +20,14 @@ enum x86_opcode {
     X86_MOVUPS_STORE = X86_ESCAPE | 0x11,
     X86_MOVSD_LOAD = X86_PREFIX_F2 | X86_ESCAPE | 0x10,
     X86_MOVSD_STORE = X86_PREFIX_F2 | X86_ESCAPE | 0x11,
+    X86_MOVSS_LOAD = X86_PREFIX_F3 | X86_ESCAPE | 0x10,
+    X86_MOVSS_STORE = X86_PREFIX_F3 | X86_ESCAPE | 0x11,
+    X86_CVTSD2SS = X86_PREFIX_F2 | X86_ESCAPE | 0x5a,
+    X86_MOVZX_BYTE = X86_ESCAPE | 0xb6,
+    X86_MOVZX_WORD = X86_ESCAPE | 0xb7,
+    X86_MOV_STORE8 = 0x88,
+    X86_MOV_STORE16 = X86_PREFIX_66 | 0x89,
+    X86_MOV_STORE32 = 0x89,
 
     X86_CALL_INDIRECT = X86_DIGIT(2) | 0xff,
     X86_JMP_INDIRECT = X86_DIGIT(4) | 0xff,
@@ -59,8 +67,8 @@ static inline x86_head x86_opcode(tramp_buffer *code, enum x86_opcode op, tramp_
     require_unsigned(code, reg | rm, 4, "register");
     unsigned rex = (op & X86_WIDE ? 8U : 0U) | (reg >> 3 & 1) << 2 | (rm >> 3 & 1);
     x86_head head = {0, 0};
-    if (op & X86_PREFIX_F2)
-        head = x86_append(head, 0xf2);
+    if (op & (X86_PREFIX_F2 | X86_PREFIX_F3 | X86_PREFIX_66))
+        head = x86_append(head, op & X86_PREFIX_F2 ? 0xf2 : op & X86_PREFIX_F3 ? 0xf3 : 0x66);
     if (rex)
         head = x86_append(head, X86_REX | rex);
     if (op & X86_ESCAPE)
@@ -76,7 +84,7 @@ static inline x86_head x86_modrm(tramp_buffer *code, enum x86_opcode op, enum x8
 
 static inline tramp_reg x86_digit(enum x86_opcode op)
 {
-    return (unsigned)op >> 12;
+    return (unsigned)op >> 12 & 7;
 }
 
 /* An instruction of up to 16 bytes. With room to spare it is two whole stores, whatever its length. */
