@@ -2,7 +2,7 @@
 #include "oracles/explain/explain.h"
 
 #include "base/bytes.h"
-#include "oracles/explain/history.h"
+#include "oracles/explain/culprit.h"
 
 #include <inttypes.h>
 
@@ -107,8 +107,11 @@ void tramp_explain(tramp_round *round, tramp_finding *finding, const tramp_diffe
                      meaning ? "  (" : "", meaning ? meaning : "", meaning ? ")" : "");
     tramp_add_detail(round, finding, "actual   0x%0*" PRIx64 "  (%s%s%s)", digits, difference->actual,
                      writer_text(round, event), origin ? "; it is " : "", origin ? origin : "");
-    if (event && event->kind != TRAMP_EVENT_ENTRY)
-        tramp_blame(round, finding, event->pc);
+    tramp_culprit culprit = tramp_find_culprit(round, difference, change);
+    if (culprit.story)
+        tramp_add_detail(round, finding, "%s", culprit.story);
+    if (culprit.event)
+        tramp_blame(round, finding, culprit.event->pc);
     else
         tramp_blame_branch(round, finding);
 }

@@ -10,6 +10,7 @@ import tempfile
 import support
 
 INCLUDE = support.ROOT / "corpus/defects/include"
+TEXT = 0x10000000  # as in faults.inc
 ENGINE = ["--engine", os.environ["TRAMPCHECK_ENGINE"], "--rounds", "2"] if "TRAMPCHECK_ENGINE" in os.environ else []
 FAULT = re.compile(r"(?P<name>\w+)(?: on (?P<targets>[\w ]+))?: (?P<rule>[\w-]+): (?P<message>.+)")
 
@@ -32,8 +33,8 @@ class Specimen:
         """Links it, and gives the guilty instruction's address, or None if no single one is guilty."""
         defined = [word for name in (self.target, self.fault, *self.symbols) if name
                    for word in ("--defsym", f"{name}=1")]
-        support.link(self.target, self.path.read_text(), path, assembler_options=["-I", INCLUDE, *defined])
-        found = self.fault and re.search(r"^(\w+) t guilty$", support.tool("llvm-nm-14", path), re.MULTILINE)
+        support.link(self.target, self.path.read_text(), path, [f"-Ttext={TEXT:#x}"], ["-I", INCLUDE, *defined])
+        found = self.fault and re.search(r": (\w+) .* guilty$", support.tool("readelf", "-sW", path), re.MULTILINE)
         return int(found[1], 16) if found else None
 
 
@@ -56,7 +57,8 @@ class Verdict:
 
 def read(path):
     specimens, targets, options = [], [], None
-    for word, rest in re.findall(r"\* @(\w+) (.*?)(?: \*/)?$", path.read_text(), re.MULTILINE):
+    text = re.sub(r"\n \* +(?=--)", " ", path.read_text())  # options may go on in the next line
+    for word, rest in re.findall(r"\* @(\w+) (.*?)(?: \*/)?$", text, re.MULTILINE):
         if word == "targets":
             targets = rest.split()
         elif word == "check":

@@ -1,5 +1,7 @@
 /* Macros for assembly in which `--defsym NAME=1` switches on one fault. docs/rules.md describes the annotations. */
 
+TEXT = 0x10000000 /* where the code is linked */
+
 /* The faulty code and its repair. The first instruction of the faulty code is the guilty one. */
 .macro plant name, wrong, right
 .ifdef \name
@@ -46,6 +48,16 @@ guilty:
     .fill 4, 4, 0
     end \name
 .endr
+.endm
+
+.macro variable name
+    .data
+    .balign 8
+    .globl \name
+    .type \name, %object
+\name:
+    .8byte 0
+    .size \name, 8
 .endm
 
 /* A GNU property, such as the one that asks for BTI or IBT. */

@@ -22,6 +22,7 @@
 by_width load, lwz, ld
 by_width store, stw, std
 by_width store_update, stwu, stdu
+by_width compare, cmpwi, cmpdi
 
 .ifdef ppc64le
     .abiversion 2

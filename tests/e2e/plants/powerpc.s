@@ -74,12 +74,14 @@ function resolve
 end resolve
 
 /*
- * @check --symbol unbox --oracle mono/unbox --profile mono-6.8 --bind target=method --set reserved=32
+ * @check --symbol unbox --oracle mono/unbox --profile mono-6.8 --bind target=method
+ *        --set reserved=32 --set instruction_limit=200
  * @fault short_header: register: r3 (arg0) is wrong
  * @fault writes_object: memory: object.lock was changed
  * @fault reads_null: exit: it faulted, reading
  * @fault loops: exit: it never left
- * @fault too_new: cpu-level: needs power9
+ * @fault too_new on ppc64 ppc64le: cpu-level: needs power9
+ * @fault needs_vectors on ppc32: cpu-level: needs altivec
  * @fault too_long: code-size: only 32 were reserved
  * @fault below_sp on ppc32: stack-bounds: below the stack pointer
  * @fault past_red_zone on ppc64 ppc64le: stack-bounds: below the stack pointer
@@ -95,6 +97,7 @@ function unbox
     plant writes_object, "store r4, WORD(r3)"
     plant reads_null, "lwz r0, 0(0)"
     plant too_new, "cnttzw r0, r3"
+    plant needs_vectors, "vor v0, v1, v1"
     plant loops, "b ."
     vary too_long, ".rept 8; nop; .endr"
     plant short_header, "addi r3, r3, WORD", "addi r3, r3, 2 * WORD"

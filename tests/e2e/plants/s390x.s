@@ -46,7 +46,8 @@ function resolve
 end resolve
 
 /*
- * @check --symbol unbox --oracle mono/unbox --profile mono-6.8 --bind target=method --set reserved=32
+ * @check --symbol unbox --oracle mono/unbox --profile mono-6.8 --bind target=method
+ *        --set reserved=32 --set instruction_limit=200
  * @fault narrow_add: register: r2 (arg0) is wrong
  * @fault writes_object: memory: object.lock was changed
  * @fault reads_null: exit: it faulted, reading

@@ -22,7 +22,7 @@ function resolve
     plant odd_frame, "save %sp, -FRAME - 8, %sp", "save %sp, -FRAME, %sp"
     .cfi_window_save
     plant wrong_cfa, , ".cfi_def_cfa_register %fp"
-    plant wrong_link, , ".cfi_register %o7, %i7"
+    plant wrong_link, ".cfi_register %o7, %i6", ".cfi_register %o7, %i7"
     plant wrong_slot, ".cfi_offset %l0, WORD"
     plant undefined, ".cfi_undefined %o7"
 .ifdef sparc64
@@ -46,17 +46,19 @@ function resolve
 end resolve
 
 /*
- * @check --symbol unbox --oracle mono/unbox --profile mono-6.8 --bind target=method --set reserved=32
+ * @check --symbol unbox --oracle mono/unbox --profile mono-6.8 --bind target=method
+ *        --set reserved=48 --set instruction_limit=200
  * @fault short_header: register: o0 (arg0) is wrong
  * @fault writes_object: memory: object.lock was changed
  * @fault reads_null: exit: it faulted, reading
  * @fault loops: exit: it never left
  * @fault needs_v9 on sparc32: cpu-level: needs v9
  * @fault needs_vis on sparc64: cpu-level: needs vis
- * @fault too_long: code-size: only 32 were reserved
- * @fault odd_sp: stack-alignment: 4 bytes off
+ * @fault too_long: code-size: only 48 were reserved
+ * @fault odd_sp: stack-alignment: alignment after this instruction
  * @fault below_sp: stack-bounds: below the stack pointer
  * @fault into_caller: stack-bounds: into the caller's frame
+ * @fault early_pop: stack-bounds: when a signal arrives, o2
  * @fault save_area: stack-bounds: when a signal arrives, o1
  */
 HOME = BIAS + 17 * WORD
@@ -66,12 +68,15 @@ function unbox
     plant below_sp, "stn %o0, [%sp + BIAS - WORD]"
     plant into_caller, "stn %o0, [%sp + BIAS + LEAST_FRAME]"
     plant save_area, "stn %o1, [%sp + BIAS]; ldn [%sp + BIAS], %o1", "stn %o1, [%sp + HOME]; ldn [%sp + HOME], %o1"
+    sub %sp, LEAST_FRAME, %sp
+    stn %o2, [%sp + HOME]
+    plant early_pop, "add %sp, LEAST_FRAME, %sp; ldn [%sp + HOME - LEAST_FRAME], %o2", "add %sp, LEAST_FRAME, %sp"
     plant writes_object, "stn %o1, [%o0 + WORD]"
     plant reads_null, "ld [%g0], %g4"
     plant needs_v9, ".word 0x81580000 /* flushw */"
     plant needs_vis, ".word 0x83b00c00 /* fzero %f32 */"
     plant loops, "ba .; nop"
-    vary too_long, ".rept 8; nop; .endr"
+    vary too_long, ".rept 12; nop; .endr"
     ba method
      plant short_header, "add %o0, WORD, %o0", "add %o0, 2 * WORD, %o0"
 end unbox
@@ -81,7 +86,6 @@ end unbox
  * @fault early_link: lmf: linked before it was filled
  * @fault spoilt: lmf: spoilt while it was still linked
  * @fault wrong_argument: call: o0 (arg0) is wrong at the call to helper
- * @fault early_pop: stack-bounds: when a signal arrives, thread.head
  */
 RECORD = BIAS - 16
 
@@ -97,7 +101,7 @@ function transition
      plant wrong_argument, "mov %l1, %o0", "mov %l0, %o0"
     plant spoilt, "stn %g0, [%l0 + WORD]"
     stn %l1, [%i0]
-    plant early_pop, "restore; ldn [%sp + RECORD], %g1; stn %g1, [%o0]", restore
+    restore
     retl
      nop
 end transition

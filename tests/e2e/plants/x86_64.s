@@ -73,7 +73,8 @@ function resolve
 end resolve
 
 /*
- * @check --symbol unbox --oracle mono/unbox --profile mono-6.8 --bind target=method --set reserved=32
+ * @check --symbol unbox --oracle mono/unbox --profile mono-6.8 --bind target=method
+ *        --set reserved=32 --set instruction_limit=200
  * @fault short_header: register: rdi (arg0) is wrong
  * @fault writes_object: memory: object.lock was changed
  * @fault reads_null: exit: it faulted, reading
