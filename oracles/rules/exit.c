@@ -106,7 +106,25 @@ void tramp_report_stop(tramp_round *round, const tramp_stop *stop)
     tramp_blame(round, finding, stop->pc);
 }
 
+/* A file holds the real code of what is mocked, and only its entry is trapped. */
+static void before(tramp_round *round, void *data, const tramp_sighting *next)
+{
+    (void)data;
+    const tramp_symbol *stub = round->world->stub;
+    if (round->watch.last.pc - stub->start >= stub->size || next->pc - stub->start < stub->size)
+        return;
+    const tramp_symbol *symbol = tramp_subject_symbol_at(round->world->subject, next->pc);
+    const tramp_callee *callee = symbol ? tramp_mock_callee_at(round->mock, symbol->function.entry) : NULL;
+    if (!callee || !symbol->size)
+        return;
+    tramp_blame_branch(round,
+                       tramp_report(round, "exit", "destination", "it went to %s, past the entry of %s; it should %s",
+                                    tramp_address_text(round, next->pc), callee->name, wanted(round)));
+    round->over = true;
+}
+
 const tramp_rule tramp_rule_exit = {
     .name = "exit",
     .about = "The code leaves where the contract says, without a fault or an endless loop.",
+    .before = before,
 };
