@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { CODE_CAPACITY = 4096, GOT_DISTANCE = 0x10000, GOT_ALIGNMENT = 16, MOST_LINES = CODE_CAPACITY / 2 };
+enum { CODE_CAPACITY = 4096, GOT_DISTANCE = 0x10000, GOT_ALIGNMENT = 16, FIRST_LINES = 16 };
 
 /* Everything that the subject points to. */
 struct product {
@@ -20,10 +20,11 @@ struct product {
 
 /* What the emitter's callbacks report. */
 struct notes {
+    const tramp_request *request;
     tramp_range flush;
     size_t flush_count;
-    tramp_source_line lines[MOST_LINES];
-    size_t line_count;
+    tramp_source_line *lines;
+    size_t line_count, line_capacity;
 };
 
 static void note_flush(void *context, tramp_addr address, size_t size)
@@ -39,8 +40,14 @@ static void note_line(void *context, tramp_addr instruction, const char *file, u
     /* An instruction that moves into a delay slot gives up its address. */
     if (notes->line_count && notes->lines[notes->line_count - 1].address == instruction)
         notes->line_count--;
-    if (notes->line_count < MOST_LINES)
-        notes->lines[notes->line_count++] = (tramp_source_line){instruction, file, line};
+    if (notes->line_count == notes->line_capacity) {
+        const tramp_source_line *old = notes->lines;
+        notes->line_capacity = old ? 2 * notes->line_count : FIRST_LINES;
+        notes->lines = notes->request->allocate(notes->request, notes->line_capacity * sizeof *old);
+        if (old)
+            memcpy(notes->lines, old, notes->line_count * sizeof *old);
+    }
+    notes->lines[notes->line_count++] = (tramp_source_line){instruction, file, line};
 }
 
 static void *keep(const tramp_request *request, const void *bytes, size_t size)
@@ -65,7 +72,7 @@ static tramp_subject wrap(const tramp_order *order, struct product *product, con
     const tramp_stub *stub = &product->stub;
     uint64_t descriptor_size = stub->code - site->address;
     product->segments[0] =
-        (tramp_segment){site->address, stub->size, product->code, stub->size, TRAMP_READ | TRAMP_EXECUTE};
+        (tramp_segment){site->address, stub->size, site->bytes, stub->size, TRAMP_READ | TRAMP_EXECUTE};
     product->segments[1] = fill_got(site, product);
     product->symbol = (tramp_symbol){.name = order->request->stub,
                                      .kind = TRAMP_SYMBOL_STUB,
@@ -83,7 +90,7 @@ static tramp_subject wrap(const tramp_order *order, struct product *product, con
                            .flushes = keep(order->request, &notes->flush, sizeof notes->flush),
                            .flush_count = notes->flush_count,
                            .knows_flushes = true,
-                           .lines = keep(order->request, notes->lines, notes->line_count * sizeof *notes->lines),
+                           .lines = notes->lines,
                            .line_count = notes->line_count,
                            .landing_pads = site->landing_pads};
 }
@@ -99,8 +106,7 @@ static tramp_outcome make(const tramp_provider *provider, const tramp_request *r
         return TRAMP_MISSING;
 
     struct product *product = request->allocate(request, sizeof *product);
-    struct notes notes;
-    notes.flush_count = notes.line_count = 0;
+    struct notes notes = {.request = request};
     tramp_order order = {.request = request};
     bool aot = tramp_order_choice(&order, "form", forms) != 0;
     order.site = (tramp_site){.target = target,

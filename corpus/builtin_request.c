@@ -46,7 +46,7 @@ unsigned tramp_order_choice(tramp_order *order, const char *name, const char *co
     return 0;
 }
 
-static int32_t optional_offset(tramp_order *order, const char *field)
+int32_t tramp_order_optional_offset(tramp_order *order, const char *field)
 {
     int64_t offset;
     if (!order->request->offset(order->request, field, &offset))
@@ -58,7 +58,7 @@ static int32_t optional_offset(tramp_order *order, const char *field)
 
 int32_t tramp_order_offset(tramp_order *order, const char *field)
 {
-    int32_t offset = optional_offset(order, field);
+    int32_t offset = tramp_order_optional_offset(order, field);
     if (offset == TRAMP_ABSENT)
         tramp_order_fail(order, "the stub needs the offset of '%s'", field);
     return offset;
@@ -95,13 +95,13 @@ static int32_t member(tramp_order *order, int32_t (*offset)(tramp_order *, const
     return offset(order, field);
 }
 
-static tramp_state_layout read_state(tramp_order *order, const char *structure, const char *set)
+tramp_state_layout tramp_order_state(tramp_order *order, const char *structure, const char *set)
 {
     const tramp_request *request = order->request;
     tramp_register_field *fields = request->allocate(request, TRAMP_NO_REG * sizeof *fields);
     tramp_state_layout state = {.size = member(order, tramp_order_offset, structure, "size"),
-                                .sp = member(order, optional_offset, structure, "sp"),
-                                .pc = member(order, optional_offset, structure, "pc"),
+                                .sp = member(order, tramp_order_optional_offset, structure, "sp"),
+                                .pc = member(order, tramp_order_optional_offset, structure, "pc"),
                                 .registers = fields};
     for (tramp_reg reg = 0; reg < TRAMP_NO_REG; reg++) {
         const char *name = tramp_register_name(order->site.target, reg);
@@ -117,7 +117,7 @@ static int32_t regs_inside_lmf(tramp_order *order, const tramp_state_layout *reg
 {
     for (size_t i = 0; i < regs->register_count; i++) {
         const char *name = tramp_register_name(order->site.target, regs->registers[i].reg);
-        int32_t offset = member(order, optional_offset, "lmf", name);
+        int32_t offset = member(order, tramp_order_optional_offset, "lmf", name);
         if (offset >= 0 && regs->registers[i].offset >= 0)
             return offset - regs->registers[i].offset;
     }
@@ -127,14 +127,14 @@ static int32_t regs_inside_lmf(tramp_order *order, const tramp_state_layout *reg
 static void read_structures(tramp_order *order, tramp_layout *layout)
 {
     uint64_t tag = tramp_order_flag(order, "lmf_tag", false) ? tramp_order_number(order, "lmf_tag", INT32_MAX) : 0;
-    layout->lmf = (tramp_lmf_layout){.state = read_state(order, "lmf", "lmf_registers"),
+    layout->lmf = (tramp_lmf_layout){.state = tramp_order_state(order, "lmf", "lmf_registers"),
                                      .previous = tramp_order_offset(order, "lmf.previous"),
-                                     .head = optional_offset(order, "lmf.head"),
-                                     .method = optional_offset(order, "lmf.method"),
-                                     .regs = optional_offset(order, "lmf.regs"),
+                                     .head = tramp_order_optional_offset(order, "lmf.head"),
+                                     .method = tramp_order_optional_offset(order, "lmf.method"),
+                                     .regs = tramp_order_optional_offset(order, "lmf.regs"),
                                      .tag = (int32_t)tag,
                                      .at_caller_sp = tramp_order_flag(order, "lmf_at_caller_sp", false)};
-    layout->regs = read_state(order, "regs", "saved_registers");
+    layout->regs = tramp_order_state(order, "regs", "saved_registers");
     if (tramp_order_flag(order, "regs_at_caller_sp", false)) {
         layout->regs_place = TRAMP_REGS_AT_CALLER_SP;
     } else if (tramp_order_flag(order, "regs_in_lmf", false)) {

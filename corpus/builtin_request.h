@@ -18,6 +18,10 @@ uint64_t tramp_order_number(tramp_order *order, const char *name, uint64_t most)
 int32_t tramp_order_offset(tramp_order *order, const char *field);
 tramp_function tramp_order_role(tramp_order *order, const char *name);
 
+/* TRAMP_ABSENT if there is no such field. */
+int32_t tramp_order_optional_offset(tramp_order *order, const char *field);
+/* A structure's size, sp and pc, and its fields for the registers of a set. */
+tramp_state_layout tramp_order_state(tramp_order *order, const char *structure, const char *set);
 bool tramp_order_flag(const tramp_order *order, const char *name, bool otherwise);
 /* The index of the answer in `words`, which a null ends. Zero if there is no answer. */
 unsigned tramp_order_choice(tramp_order *order, const char *name, const char *const *words);

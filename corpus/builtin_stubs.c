@@ -1,6 +1,9 @@
 /* One function per contract: it reads what the stub depends on, and calls its emitter. */
 #include "corpus/builtin_stubs.h"
 
+#include "corpus/builtin_dispatch.h"
+#include "corpus/builtin_exceptions.h"
+
 #include <string.h>
 
 static bool make_function(tramp_order *order, tramp_stub *stub)
@@ -91,13 +94,20 @@ static const struct {
 } makers[] = {
     {"abi/function", make_function},
     {"abi/resolver", make_resolver},
+    {"mono/call-filter", tramp_make_call_filter},
     {"mono/class-init", make_class_init},
+    {"mono/delegate-invoke", tramp_make_delegate_invoke},
+    {"mono/imt", tramp_make_imt},
     {"mono/generic", make_generic},
     {"mono/interp-call", make_interp_call},
     {"mono/nullified-class-init", make_nullified_class_init},
     {"mono/rgctx-fetch", make_rgctx_fetch},
     {"mono/specific", make_specific},
     {"mono/static-rgctx", make_static_rgctx},
+    {"mono/restore-context", tramp_make_restore_context},
+    {"mono/throw", tramp_make_throw},
+    {"mono/throw-by-name", tramp_make_throw_by_name},
+    {"mono/throw-corlib", tramp_make_throw_corlib},
     {"mono/unbox", make_unbox},
 };
 

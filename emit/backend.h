@@ -38,6 +38,9 @@ typedef struct tramp_destination {
     tramp_reg reg;
 } tramp_destination;
 
+/* Of two words, unsigned. */
+typedef enum tramp_relation { TRAMP_BELOW, TRAMP_NOT_BELOW, TRAMP_DIFFERENT, TRAMP_WHATEVER } tramp_relation;
+
 /*
  * Operations may destroy the flags and the target's private temporaries (ppc's r0 and ctr, s390x's r0, aarch64's x17,
  * SPARC's g5), except that the hand-over must last through enter_generic and open_frame. They destroy `e->scratch` only
@@ -47,6 +50,7 @@ typedef struct tramp_destination {
 struct tramp_target {
     const char *name;
     unsigned word_size;
+    unsigned special_size; /* of a SPECIAL register in a structure, if that is not a word */
     bool big_endian;
     unsigned code_alignment;           /* that the site's address must have */
     bool descriptors;                  /* ELFv1 */
@@ -64,6 +68,8 @@ struct tramp_target {
      */
     const tramp_reg *scalar_arguments, *vector_arguments;
     const tramp_reg *variadic_arguments; /* optional: those that only a variadic C call sets (al, cr) */
+    unsigned argument_count;             /* how many of the first in those lists are the integer ones, in order */
+    bool stacks_arguments;               /* optional: further ones start where the minimal frame ends */
     /* Bit n: the caller's integer register n outlasts a call made from a frame, by the ABI or by a window. */
     uint64_t kept;
     /* Register windows: what the caller's `reg` is called inside a frame (o0 is i0). Null without windows. */
@@ -76,13 +82,14 @@ struct tramp_target {
     unsigned handed;        /* the bytes that hand_over pushes */
     tramp_unwind_rules unwind;
     const struct tramp_passing *passing; /* see emit/passing.h */
+    unsigned (*column)(tramp_reg reg);   /* of a preserved register. Null if DWARF counts 32 integer ones, then FP */
 
     /* The most bytes that these operations take, whatever the addresses and constants. */
     struct {
         unsigned constant, load_slot, call, jump, hand_over;
     } longest;
 
-    /* Data. `move`, `add` and `constant` are for integer registers. */
+    /* Data. `move`, `add` and `constant` are for integer registers; `move` can also set `link`. */
     void (*move)(tramp_emitter *e, tramp_reg to, tramp_reg from);
     void (*add)(tramp_emitter *e, tramp_reg to, tramp_reg from, int64_t amount);
     void (*constant)(tramp_emitter *e, tramp_reg to, uint64_t value);   /* the value fits a word, unsigned */
@@ -91,10 +98,11 @@ struct tramp_target {
     void (*load)(tramp_emitter *e, tramp_reg to, tramp_reg base, int64_t offset);
     void (*store)(tramp_emitter *e, tramp_reg from, tramp_reg base, int64_t offset);
     /*
-     * Optional. Loads or stores the first few of these fields of the frame with one instruction (stmg, stp), and says
-     * how many. Zero leaves the first to `load` or `store`.
+     * Optional. Loads or stores the first few of these fields with one instruction (stmg, stp), and says how many.
+     * Zero leaves the first to `load` or `store`.
      */
-    size_t (*access_several)(tramp_emitter *e, bool load, const tramp_register_field *fields, size_t count);
+    size_t (*access_several)(tramp_emitter *e, bool load, tramp_reg base, const tramp_register_field *fields,
+                             size_t count);
     /*
      * Register windows only. `flush_windows` comes once, inside the frame. After it `store_callers` puts the caller's
      * value of `reg`, of any bank, at a frame offset. It may destroy the scratch.
@@ -107,6 +115,10 @@ struct tramp_target {
     void (*branch_if_zero)(tramp_emitter *e, tramp_reg reg, bool zero, tramp_label *label); /* or if not zero */
     /* If no bit of `mask` is set in the byte. May destroy the scratch. */
     void (*branch_if_clear)(tramp_emitter *e, tramp_reg base, int64_t offset, uint8_t mask, tramp_label *label);
+    /* Where there are flags, `compare` sets them for the branches after it. TRAMP_WHATEVER reaches 1 MiB, the others 4
+     * KiB. */
+    void (*compare)(tramp_emitter *e, tramp_reg a, tramp_reg b);
+    void (*branch_if)(tramp_emitter *e, tramp_reg a, tramp_relation relation, tramp_reg b, tramp_label *label);
     /* These two may destroy the scratch. A call is made from a frame; a jump without one, and it keeps `link`. */
     void (*call)(tramp_emitter *e, const tramp_destination *to);
     void (*jump)(tramp_emitter *e, const tramp_destination *to);
@@ -117,6 +129,12 @@ struct tramp_target {
     void (*leave_and_return)(tramp_emitter *e); /* may destroy the scratch */
     /* To the C function pointer in the scratch, with sp and the return address as at entry. */
     void (*leave_and_jump)(tramp_emitter *e);
+
+    /* Register windows only: the bodies of two stubs. */
+    void (*call_filter)(tramp_emitter *e, const tramp_state_layout *context);
+    void (*restore_context)(tramp_emitter *e, const tramp_state_layout *context);
+    /* Optional. Moves `link` back by `count` instructions, and destroys `count`. */
+    void (*step_link_back)(tramp_emitter *e, tramp_reg count);
 
     /* From a specific trampoline to the generic one. `hand_over` may destroy the scratch, and ends the stub. */
     void (*hand_over)(tramp_emitter *e, uint64_t argument, const tramp_destination *generic);

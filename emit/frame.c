@@ -59,6 +59,8 @@ tramp_reg tramp_return_address(tramp_emitter *e, tramp_reg spare)
 unsigned tramp_register_size(const tramp_target *target, tramp_reg reg)
 {
     unsigned bank = tramp_bank_of(reg);
+    if (bank == TRAMP_SPECIAL && target->special_size)
+        return target->special_size;
     return bank == TRAMP_VECTOR ? 16 : bank == TRAMP_FLOAT ? 8 : target->word_size;
 }
 
@@ -100,24 +102,32 @@ void tramp_saved_place(tramp_emitter *e, tramp_saved *saved)
     }
 }
 
-static void access_all(tramp_emitter *e, bool load, const tramp_saved *saved)
+void tramp_access(tramp_emitter *e, bool load, tramp_reg base, const tramp_saved *saved)
 {
     const tramp_target *target = e->target;
     for (size_t i = 0; i < saved->count;) {
         const tramp_register_field *field = &saved->fields[i];
-        size_t done = target->access_several ? target->access_several(e, load, field, saved->count - i) : 0;
+        size_t done = target->access_several ? target->access_several(e, load, base, field, saved->count - i) : 0;
         if (!done)
-            (load ? target->load : target->store)(e, field->reg, target->sp, field->offset);
+            (load ? target->load : target->store)(e, field->reg, base, field->offset);
         i += done ? done : 1;
     }
 }
 
 void tramp_save(tramp_emitter *e, const tramp_saved *saved)
 {
-    access_all(e, false, saved);
+    tramp_access(e, false, e->target->sp, saved);
+}
+
+void tramp_describe_saved(tramp_emitter *e, tramp_register_field field)
+{
+    const tramp_target *target = e->target;
+    unsigned usual = tramp_bank_of(field.reg) == TRAMP_INTEGER ? field.reg : 32 + tramp_number_of(field.reg);
+    tramp_unwind_saved(&e->unwind, target->column ? target->column(field.reg) : usual,
+                       field.offset - e->frame.size - target->unwind.cfa_offset);
 }
 
 void tramp_restore(tramp_emitter *e, const tramp_saved *saved)
 {
-    access_all(e, true, saved);
+    tramp_access(e, true, e->target->sp, saved);
 }

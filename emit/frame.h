@@ -34,7 +34,11 @@ void tramp_saved_keep_all(tramp_emitter *e, tramp_saved *saved, const tramp_reg 
 void tramp_saved_keep_arguments(tramp_emitter *e, tramp_saved *saved, bool vectors);
 /* Gives each field whose offset is absent a slot. */
 void tramp_saved_place(tramp_emitter *e, tramp_saved *saved);
+/* With offsets from another base than sp, which a load must not include. */
+void tramp_access(tramp_emitter *e, bool load, tramp_reg base, const tramp_saved *saved);
 void tramp_save(tramp_emitter *e, const tramp_saved *saved);
+/* Tells the unwinder that a preserved register lies at this offset of the frame. */
+void tramp_describe_saved(tramp_emitter *e, tramp_register_field field);
 void tramp_restore(tramp_emitter *e, const tramp_saved *saved);
 
 #endif

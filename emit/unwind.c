@@ -4,6 +4,7 @@
 enum call_frame_opcode {
     CFA_NOP = 0x00,
     CFA_ADVANCE_LOC2 = 0x03,
+    CFA_UNDEFINED = 0x07,
     CFA_SAME_VALUE = 0x08,
     CFA_REGISTER = 0x09,
     CFA_REMEMBER_STATE = 0x0a,
@@ -132,6 +133,12 @@ void tramp_unwind_held_in(tramp_unwind *unwind, unsigned column, unsigned holder
 void tramp_unwind_restored(tramp_unwind *unwind, unsigned column)
 {
     put_rule(unwind, CFA_SAME_VALUE);
+    put_unsigned(unwind, column);
+}
+
+void tramp_unwind_undefined(tramp_unwind *unwind, unsigned column)
+{
+    put_rule(unwind, CFA_UNDEFINED);
     put_unsigned(unwind, column);
 }
 

@@ -31,6 +31,8 @@ void tramp_unwind_saved(tramp_unwind *unwind, unsigned column, int64_t offset_fr
 void tramp_unwind_held_in(tramp_unwind *unwind, unsigned column, unsigned holder);
 /* The register holds its caller's value again. */
 void tramp_unwind_restored(tramp_unwind *unwind, unsigned column);
+/* The caller's value is lost. For the return address, this ends a stack walk. */
+void tramp_unwind_undefined(tramp_unwind *unwind, unsigned column);
 /* SPARC's `save`. */
 void tramp_unwind_window_saved(tramp_unwind *unwind);
 /* Around code that leaves the stub, so that the code after it has the rules from before. They nest. */

@@ -171,6 +171,92 @@ TRAMP_API bool tramp_emit_class_init(const tramp_site *site, const tramp_layout 
                                      tramp_stub *stub);
 TRAMP_API bool tramp_emit_nullified_class_init(const tramp_site *site, tramp_stub *stub);
 
+/* Exceptions. docs/emitter.md describes what each stub takes and does. */
+
+#define TRAMP_THROW_ARRAYS 3
+#define TRAMP_THROW_ARGUMENTS 12
+
+typedef enum tramp_throw_value {
+    TRAMP_PASS_NOTHING, /* the argument is not set */
+    TRAMP_PASS_THROWN,  /* the exception, or a type token */
+    TRAMP_PASS_OFFSET,  /* the stub's second argument */
+    TRAMP_PASS_PC,
+    TRAMP_PASS_SP,
+    TRAMP_PASS_REGISTER, /* `operand` is a register; only for an argument on the stack */
+    TRAMP_PASS_ARRAY,    /* `operand` is an index of `arrays` */
+    TRAMP_PASS_CONSTANT  /* `operand` */
+} tramp_throw_value;
+
+/* How the C function that handles a throw wants the thrower's state. */
+typedef struct tramp_throw_helper {
+    tramp_function function;
+    tramp_state_layout arrays[TRAMP_THROW_ARRAYS]; /* the stub fills those that are passed */
+    struct {
+        tramp_throw_value value;
+        uint32_t operand;
+    } arguments[TRAMP_THROW_ARGUMENTS];
+} tramp_throw_helper;
+
+/* What a stub's second argument says about the place of the throw. */
+typedef enum tramp_throw_site {
+    TRAMP_SITE_CALLER,      /* nothing: it is the return address */
+    TRAMP_SITE_ADDRESS,     /* it stands in for the return address */
+    TRAMP_SITE_INSTRUCTIONS /* by how many instructions it lies before the call; SPARC only */
+} tramp_throw_site;
+
+/* A C function that makes an exception: (image, token), or with a `name_space`, (image, name_space, name). */
+typedef struct tramp_exception_maker {
+    tramp_function function;
+    tramp_addr image, name_space;
+    uint32_t token_tag; /* added to the token */
+} tramp_exception_maker;
+
+/* Throws its first argument, or with a `maker` the exception that this stands for. */
+TRAMP_API bool tramp_emit_throw(const tramp_site *site, const tramp_throw_helper *helper,
+                                const tramp_exception_maker *maker, tramp_throw_site from, tramp_stub *stub);
+/* Makes the exception, then jumps to the throw stub that `thrower` is the function pointer of. */
+TRAMP_API bool tramp_emit_make_and_throw(const tramp_site *site, const tramp_exception_maker *maker,
+                                         tramp_throw_site from, tramp_addr thrower, tramp_stub *stub);
+
+typedef struct tramp_context_layout {
+    tramp_state_layout state; /* with the registers to load. Where there are windows, those come from memory at sp */
+    int32_t has_floats;       /* a word that is zero if the FP registers are not to be loaded; may be absent */
+} tramp_context_layout;
+
+/* What a filter or finally block does to its caller. */
+typedef struct tramp_handler_rules {
+    const tramp_reg *destroys; /* the preserved registers that it may change */
+    size_t destroyed_count;
+    unsigned misalignment; /* by how much sp lies below its usual place at a call */
+} tramp_handler_rules;
+
+/* `int (context, block)`: calls a filter or finally block with the context's registers. */
+TRAMP_API bool tramp_emit_call_filter(const tramp_site *site, const tramp_context_layout *context,
+                                      const tramp_handler_rules *handler, tramp_stub *stub);
+/* `void (context)`: goes on at the context's pc, with its sp and registers. */
+TRAMP_API bool tramp_emit_restore_context(const tramp_site *site, const tramp_context_layout *context,
+                                          tramp_stub *stub);
+
+/* Dispatch. */
+
+typedef struct tramp_imt_entry {
+    uint64_t key;
+    tramp_addr slot; /* holds a pointer to the method. If zero, the method is `target` */
+    tramp_function target;
+} tramp_imt_entry;
+
+/* Looks the rgctx register up among rising keys. If `fail` is null it must be one of them. There is no AOT form. */
+TRAMP_API bool tramp_emit_imt(const tramp_site *site, const tramp_layout *layout, const tramp_imt_entry *entries,
+                              size_t count, const tramp_function *fail, tramp_stub *stub);
+
+typedef struct tramp_delegate {
+    int32_t code, target; /* offsets. With `target` absent, the other arguments move down into the delegate's place */
+    unsigned parameters;  /* how many those are */
+} tramp_delegate;
+
+TRAMP_API bool tramp_emit_delegate_invoke(const tramp_site *site, const tramp_layout *layout,
+                                          const tramp_delegate *delegate, tramp_stub *stub);
+
 /* Calls `helper`, then jumps to the function that it returned, with every argument register as it was. */
 TRAMP_API bool tramp_emit_resolver(const tramp_site *site, tramp_function helper, bool vector_arguments,
                                    tramp_stub *stub);

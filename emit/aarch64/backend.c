@@ -45,7 +45,9 @@ static bank_opcodes opcodes_for(tramp_reg reg)
 
 static void load(tramp_emitter *e, tramp_reg to, tramp_reg base, int64_t offset)
 {
-    tramp_aarch64_access(&e->code, opcodes_for(to).load, tramp_number_of(to), base, offset);
+    tramp_aarch64_access(&e->code, opcodes_for(to).load, to == SP ? X17 : tramp_number_of(to), base, offset);
+    if (to == SP)
+        move(e, SP, X17);
 }
 
 static void store(tramp_emitter *e, tramp_reg from, tramp_reg base, int64_t offset)
@@ -53,14 +55,15 @@ static void store(tramp_emitter *e, tramp_reg from, tramp_reg base, int64_t offs
     tramp_aarch64_access(&e->code, opcodes_for(from).store, tramp_number_of(from), base, offset);
 }
 
-static size_t access_several(tramp_emitter *e, bool loading, const tramp_register_field *fields, size_t count)
+static size_t access_several(tramp_emitter *e, bool loading, tramp_reg base, const tramp_register_field *fields,
+                             size_t count)
 {
     if (count < 2 || tramp_bank_of(fields[0].reg) != tramp_bank_of(fields[1].reg))
         return 0;
     a64_opcode op = loading ? opcodes_for(fields[0].reg).load_pair : opcodes_for(fields[0].reg).store_pair;
     if (fields[1].offset != fields[0].offset + pair_unit(op) || !fits_pair(op, fields[0].offset))
         return 0;
-    register_pair(&e->code, op, tramp_number_of(fields[0].reg), tramp_number_of(fields[1].reg), SP, fields[0].offset,
+    register_pair(&e->code, op, tramp_number_of(fields[0].reg), tramp_number_of(fields[1].reg), base, fields[0].offset,
                   PLAIN_OFFSET);
     return 2;
 }
@@ -74,6 +77,21 @@ static void branch_if_zero(tramp_emitter *e, tramp_reg reg, bool zero, tramp_lab
 {
     size_t site = tramp_offset(&e->code);
     compare_and_branch(&e->code, zero ? CBZ : CBNZ, reg, 0);
+    tramp_refer(&e->code, label, site, tramp_aarch64_fix_conditional);
+}
+
+static void compare(tramp_emitter *e, tramp_reg a, tramp_reg b)
+{
+    shifted_register(&e->code, SUBS, ZR, a, b, 0);
+}
+
+static void branch_if(tramp_emitter *e, tramp_reg a, tramp_relation relation, tramp_reg b, tramp_label *label)
+{
+    static const enum a64_condition conditions[] = {
+        [TRAMP_BELOW] = LO, [TRAMP_NOT_BELOW] = HS, [TRAMP_DIFFERENT] = NE, [TRAMP_WHATEVER] = AL};
+    (void)a, (void)b;
+    size_t site = tramp_offset(&e->code);
+    branch_conditional(&e->code, conditions[relation], 0);
     tramp_refer(&e->code, label, site, tramp_aarch64_fix_conditional);
 }
 
@@ -125,7 +143,8 @@ static void return_to_caller(tramp_emitter *e)
     branch_register(&e->code, RET, LR);
 }
 
-/* The return address lies at the bottom of the frame, where a store with write-back can put it, or past stack arguments. */
+/* The return address lies at the bottom of the frame, where a store with write-back can put it, or past stack
+ * arguments. */
 static void open_frame(tramp_emitter *e)
 {
     int64_t size = e->frame.size;
@@ -180,6 +199,12 @@ static tramp_reg receive(tramp_emitter *e)
 
 extern const struct tramp_passing tramp_aarch64_passing;
 
+/* DWARF's v0 is 64, as is the first of the FLOAT bank. */
+static unsigned column(tramp_reg reg)
+{
+    return tramp_bank_of(reg) == TRAMP_INTEGER ? reg : TRAMP_FLOAT + tramp_number_of(reg);
+}
+
 /* clang-format off */
 static const char *const register_names[TRAMP_NO_REG] = {
     TRAMP_16_NAMES("x"),
@@ -205,6 +230,8 @@ const tramp_target tramp_aarch64_target = {
     .temporaries = 1U << X17,
     .scalar_arguments = (const tramp_reg[]){EIGHT(X0), X8, EIGHT(TRAMP_FLOAT), TRAMP_NO_REG},
     .vector_arguments = (const tramp_reg[]){EIGHT(X0), X8, EIGHT(TRAMP_VECTOR), TRAMP_NO_REG},
+    .argument_count = 8,
+    .column = column,
     .kept = (UINT64_C(1) << LR) - (UINT64_C(1) << X19),
     .stack_alignment = 16,
     .minimal_frame = WORD,
@@ -224,6 +251,8 @@ const tramp_target tramp_aarch64_target = {
     .landing_pad = landing_pad,
     .branch_if_zero = branch_if_zero,
     .branch_if_clear = branch_if_clear,
+    .compare = compare,
+    .branch_if = branch_if,
     .call = call,
     .jump = jump,
     .return_to_caller = return_to_caller,

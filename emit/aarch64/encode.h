@@ -91,7 +91,7 @@ typedef uint32_t a64_opcode;
 #define ISB 0xd5033fdfU
 #define BRK 0xd4200000U
 
-enum a64_condition { EQ, NE, HS, LO, MI, PL, VS, VC, HI, LS, GE, LT, GT, LE };
+enum a64_condition { EQ, NE, HS, LO, MI, PL, VS, VC, HI, LS, GE, LT, GT, LE, AL };
 enum a64_indexing { POST_INDEX = 1, PLAIN_OFFSET, PRE_INDEX };
 enum { BRANCH_BITS = 26, CONDITIONAL_BRANCH_BITS = 19, TEST_BRANCH_BITS = 14, PAGE_BITS = 12 };
 enum { SETS_FLAGS = 1 << 29, IS_SIMD = 1 << 26 };

@@ -18,7 +18,10 @@ static bool has_frame(const tramp_emitter *e)
 
 static void move(tramp_emitter *e, tramp_reg to, tramp_reg from)
 {
-    x_logical(&e->code, OR, to, from, from);
+    if (to == LR)
+        xfx_form(&e->code, MTSPR, from, SPR_LR);
+    else
+        x_logical(&e->code, OR, to, from, from);
 }
 
 static void add(tramp_emitter *e, tramp_reg to, tramp_reg from, int64_t amount)
@@ -73,15 +76,16 @@ static void store(tramp_emitter *e, tramp_reg from, tramp_reg base, int64_t offs
 }
 
 /* lmw and stmw run up to r31, and have no 64-bit form. */
-static size_t access_several(tramp_emitter *e, bool loading, const tramp_register_field *fields, size_t count)
+static size_t access_several(tramp_emitter *e, bool loading, tramp_reg base, const tramp_register_field *fields,
+                             size_t count)
 {
     tramp_reg first = fields[0].reg;
-    if (first <= R1 || first >= R31 || count <= R31 - first || !fits_signed(fields[0].offset, 16))
+    if (first <= base || first >= R31 || count <= R31 - first || !fits_signed(fields[0].offset, 16))
         return 0;
     for (unsigned i = 1; i <= R31 - first; i++)
         if (fields[i].reg != first + i || fields[i].offset != fields[0].offset + 4 * (int32_t)i)
             return 0;
-    d_form(&e->code, loading ? LMW : STMW, first, fields[0].offset, R1);
+    d_form(&e->code, loading ? LMW : STMW, first, fields[0].offset, base);
     return R31 - first + 1;
 }
 
@@ -109,6 +113,29 @@ static void branch_if_zero(tramp_emitter *e, tramp_reg reg, bool zero, tramp_lab
 {
     cmpi(&e->code, is_wide(e), reg, 0);
     tramp_ppc_branch_if(&e->code, zero ? IF_SET : IF_CLEAR, CR0_EQ, label);
+}
+
+static void compare(tramp_emitter *e, tramp_reg a, tramp_reg b)
+{
+    cmpl(&e->code, is_wide(e), a, b);
+}
+
+static void fix_branch(tramp_buffer *code, size_t site, int64_t distance)
+{
+    tramp_merge(code, site, word_displacement(code, distance, BRANCH_BITS), INSTRUCTION);
+}
+
+static void branch_if(tramp_emitter *e, tramp_reg a, tramp_relation relation, tramp_reg b, tramp_label *label)
+{
+    (void)a, (void)b;
+    if (relation != TRAMP_WHATEVER) {
+        tramp_ppc_branch_if(&e->code, relation == TRAMP_BELOW ? IF_SET : IF_CLEAR,
+                            relation == TRAMP_DIFFERENT ? CR0_EQ : CR0_LT, label);
+        return;
+    }
+    size_t site = tramp_offset(&e->code);
+    i_form(&e->code, BRANCH, 0);
+    tramp_refer(&e->code, label, site, fix_branch);
 }
 
 static void branch_if_clear(tramp_emitter *e, tramp_reg base, int64_t offset, uint8_t mask, tramp_label *label)
@@ -281,6 +308,7 @@ enum { FRAMED_SLOT = 4, FRAMELESS_SLOT = 6, THROUGH_CTR = 2, THROUGH_DESCRIPTOR 
     .result = R3,                                                                \
     .scalar_arguments = (const tramp_reg[]){scalars, TRAMP_NO_REG},              \
     .vector_arguments = (const tramp_reg[]){scalars, VECTORS, TRAMP_NO_REG},     \
+    .argument_count = 8,                                                         \
     .kept = (UINT64_C(1) << 32) - (UINT64_C(1) << R13),                          \
     .stack_alignment = 16,                                                       \
     .unwind = {.sp = R1, .return_address = DWARF_LR},                            \
@@ -292,6 +320,8 @@ enum { FRAMED_SLOT = 4, FRAMELESS_SLOT = 6, THROUGH_CTR = 2, THROUGH_DESCRIPTOR 
     .store = store,                                                              \
     .branch_if_zero = branch_if_zero,                                            \
     .branch_if_clear = branch_if_clear,                                          \
+    .compare = compare,                                                          \
+    .branch_if = branch_if,                                                      \
     .call = call,                                                                \
     .jump = jump,                                                                \
     .return_to_caller = return_to_caller,                                        \

@@ -8,6 +8,9 @@ enum { LONGEST_CONSTANT = 12, LONGEST_SLOT_LOAD = 6 + LONGEST_CONSTANT + 4 + 6, 
 /* The generic trampoline has a second entry this far before its first, which takes the argument in r0. */
 enum { FAR_ENTRY = 4 };
 
+/* These can only be stored: an access register as 4 bytes, and the FPC as the low half of a word. */
+enum { A0 = TRAMP_SPECIAL, FPC = A0 + 16, ACCESS_SIZE = 4 };
+
 #define NO_INDEX TRAMP_NO_REG
 
 static void move(tramp_emitter *e, tramp_reg to, tramp_reg from)
@@ -66,6 +69,7 @@ static void add(tramp_emitter *e, tramp_reg to, tramp_reg from, int64_t amount)
 static void access_memory(tramp_buffer *code, bool loads, tramp_reg reg, tramp_reg base, int64_t offset)
 {
     unsigned number = tramp_number_of(reg);
+    require_that(code, tramp_bank_of(reg) != TRAMP_SPECIAL, "an access register or the FPC cannot be loaded");
     if (tramp_bank_of(reg) == TRAMP_VECTOR)
         vrx(code, loads ? VL : VST, number, NO_INDEX, base, offset);
     else if (tramp_bank_of(reg) != TRAMP_FLOAT)
@@ -89,7 +93,12 @@ static void load(tramp_emitter *e, tramp_reg to, tramp_reg base, int64_t offset)
 
 static void store(tramp_emitter *e, tramp_reg from, tramp_reg base, int64_t offset)
 {
-    access_memory(&e->code, false, from, base, offset);
+    if (from == FPC)
+        stfpc(&e->code, base, offset + WORD / 2);
+    else if (from >= A0)
+        stam(&e->code, from - A0, from - A0, base, offset);
+    else
+        access_memory(&e->code, false, from, base, offset);
 }
 
 static void load_slot(tramp_emitter *e, tramp_reg to, tramp_addr slot)
@@ -104,22 +113,25 @@ static void load_slot(tramp_emitter *e, tramp_reg to, tramp_addr slot)
     load(e, to, to, distance);
 }
 
-static size_t access_several(tramp_emitter *e, bool loads, const tramp_register_field *fields, size_t count)
+static size_t access_several(tramp_emitter *e, bool loads, tramp_reg base, const tramp_register_field *fields,
+                             size_t count)
 {
     tramp_reg first = fields->reg;
     bool vectors = tramp_bank_of(first) == TRAMP_VECTOR;
-    int64_t stride = vectors ? VECTOR_SIZE : WORD;
+    int64_t stride = vectors ? VECTOR_SIZE : first >= A0 ? ACCESS_SIZE : WORD;
     unsigned run = 1;
     while (run < count && run < 16 && fields[run].reg == first + run &&
            fields[run].offset == fields->offset + run * stride)
         run++;
-    if (run == 1 || tramp_bank_of(first) == TRAMP_FLOAT)
+    if (run == 1 || tramp_bank_of(first) == TRAMP_FLOAT || (loads && first >= A0))
         return 0;
     unsigned low = tramp_number_of(first), high = low + run - 1;
-    if (vectors)
-        vrs_a(&e->code, loads ? VLM : VSTM, low, high, R15, fields->offset);
+    if (first >= A0)
+        stam(&e->code, low, high, base, fields->offset);
+    else if (vectors)
+        vrs_a(&e->code, loads ? VLM : VSTM, low, high, base, fields->offset);
     else
-        rsy(&e->code, loads ? LMG : STMG, low, high, R15, fields->offset);
+        rsy(&e->code, loads ? LMG : STMG, low, high, base, fields->offset);
     return run;
 }
 
@@ -134,6 +146,29 @@ static void branch_if_zero(tramp_emitter *e, tramp_reg reg, bool zero, tramp_lab
     size_t site = tramp_offset(&e->code);
     cgij(&e->code, reg, 0, zero ? MASK_EQUAL : MASK_LOW | MASK_HIGH, 0);
     tramp_refer(&e->code, label, site, fix_branch);
+}
+
+static void compare(tramp_emitter *e, tramp_reg a, tramp_reg b)
+{
+    rre(&e->code, CLGR, a, b);
+}
+
+static void fix_long_branch(tramp_buffer *code, size_t site, int64_t distance)
+{
+    tramp_merge(code, site + 2, half_words(code, distance, 32), 4);
+}
+
+static void branch_if(tramp_emitter *e, tramp_reg a, tramp_relation relation, tramp_reg b, tramp_label *label)
+{
+    static const unsigned conditions[] = {
+        [TRAMP_BELOW] = MASK_LOW, [TRAMP_NOT_BELOW] = MASK_HIGH | MASK_EQUAL, [TRAMP_DIFFERENT] = MASK_LOW | MASK_HIGH};
+    (void)a, (void)b;
+    size_t site = tramp_offset(&e->code);
+    if (relation == TRAMP_WHATEVER)
+        ril_relative(&e->code, BRCL, MASK_ALWAYS, 0);
+    else
+        ri_relative(&e->code, BRC, conditions[relation], 0);
+    tramp_refer(&e->code, label, site, relation == TRAMP_WHATEVER ? fix_long_branch : fix_branch);
 }
 
 static void branch_if_clear(tramp_emitter *e, tramp_reg base, int64_t offset, uint8_t mask, tramp_label *label)
@@ -251,8 +286,18 @@ static tramp_reg receive(tramp_emitter *e)
 
 extern const struct tramp_passing tramp_s390x_passing;
 
-static const char *const register_names[TRAMP_NO_REG] = {
-    [TRAMP_INTEGER] = TRAMP_16_NAMES("r"), [TRAMP_FLOAT] = TRAMP_16_NAMES("f"), [TRAMP_VECTOR] = TRAMP_32_NAMES("v")};
+/* DWARF has the even FP registers of each eight before the odd ones. */
+static unsigned column(tramp_reg reg)
+{
+    unsigned number = tramp_number_of(reg);
+    return tramp_bank_of(reg) == TRAMP_INTEGER ? reg : 16 + number / 8 * 8 + number % 2 * 4 + number % 8 / 2;
+}
+
+static const char *const register_names[TRAMP_NO_REG] = {[TRAMP_INTEGER] = TRAMP_16_NAMES("r"),
+                                                         [TRAMP_FLOAT] = TRAMP_16_NAMES("f"),
+                                                         [TRAMP_VECTOR] = TRAMP_32_NAMES("v"),
+                                                         [A0] = TRAMP_16_NAMES("a"),
+                                                         [FPC] = "fpc"};
 
 #define F(n) (TRAMP_FLOAT + (n))
 #define V(n) (TRAMP_VECTOR + (n))
@@ -262,6 +307,7 @@ const tramp_target tramp_s390x_target = {
     .name = "s390x",
     .passing = &tramp_s390x_passing,
     .word_size = WORD,
+    .special_size = ACCESS_SIZE,
     .big_endian = true,
     .code_alignment = 2,
     .register_names = register_names,
@@ -274,6 +320,9 @@ const tramp_target tramp_s390x_target = {
     .scalar_arguments = (const tramp_reg[]){SCALAR_ARGUMENTS, TRAMP_NO_REG},
     .vector_arguments =
         (const tramp_reg[]){SCALAR_ARGUMENTS, V(24), V(25), V(26), V(27), V(28), V(29), V(30), V(31), TRAMP_NO_REG},
+    .argument_count = 5,
+    .stacks_arguments = true,
+    .column = column,
     .kept = (1U << R14) - (1U << R6),
     .stack_alignment = 8,
     .minimal_frame = MINIMAL_FRAME,
@@ -292,6 +341,8 @@ const tramp_target tramp_s390x_target = {
     .access_several = access_several,
     .branch_if_zero = branch_if_zero,
     .branch_if_clear = branch_if_clear,
+    .compare = compare,
+    .branch_if = branch_if,
     .call = call,
     .jump = jump,
     .return_to_caller = return_to_caller,

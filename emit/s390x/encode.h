@@ -174,6 +174,22 @@ static inline void rx(tramp_buffer *code, enum s390x_rx op, unsigned r1, tramp_r
     tramp_put(code, first << 16 | short_address(code, base, displacement), 4);
 }
 
+enum { STAM = 0x9b, STFPC = 0xb29c };
+
+/* RS-a: stores a range of access registers. */
+static inline void stam(tramp_buffer *code, unsigned first, unsigned last, tramp_reg base, int64_t displacement)
+{
+    tramp_put(
+        code,
+        (STAM << 8 | nibble(code, first) << 4 | nibble(code, last)) << 16 | short_address(code, base, displacement), 4);
+}
+
+/* S: stores the floating-point control register. */
+static inline void stfpc(tramp_buffer *code, tramp_reg base, int64_t displacement)
+{
+    tramp_put(code, (uint64_t)STFPC << 16 | short_address(code, base, displacement), 4);
+}
+
 /* RXY-a: a signed 20-bit displacement. */
 static inline void rxy(tramp_buffer *code, enum s390x_rxy op, tramp_reg r1, tramp_reg index, tramp_reg base,
                        int64_t displacement)

@@ -2,6 +2,7 @@
 #include "emit/backend.h"
 #include "emit/sparc/delay.h"
 #include "emit/sparc/encode.h"
+#include "emit/sparc/exceptions.h"
 
 /* The private temporary. It also leads the generic trampoline to the argument, which lies this far past it. */
 enum { TEMPORARY = G5, ARGUMENT_OFFSET = 8 };
@@ -178,6 +179,33 @@ static void branch_if_zero(tramp_emitter *e, tramp_reg reg, bool zero, tramp_lab
     tramp_sparc_put_slot(e, &slot);
 }
 
+static void compare(tramp_emitter *e, tramp_reg a, tramp_reg b)
+{
+    format3(&e->code, SUBCC, G0, a, b);
+}
+
+static void fix_bpcc(tramp_buffer *code, size_t site, int64_t distance)
+{
+    tramp_merge(code, site, words(code, distance, 19), 4);
+}
+
+static void branch_if(tramp_emitter *e, tramp_reg a, tramp_relation relation, tramp_reg b, tramp_label *label)
+{
+    static const enum sparc_condition conditions[] = {[TRAMP_BELOW] = BELOW,
+                                                      [TRAMP_NOT_BELOW] = ABOVE_OR_EQUAL,
+                                                      [TRAMP_DIFFERENT] = NOT_EQUAL,
+                                                      [TRAMP_WHATEVER] = ALWAYS};
+    (void)a, (void)b;
+    size_t site = tramp_offset(&e->code);
+    if (is_v9(e))
+        bpcc(&e->code, conditions[relation], ANNUL | ON_XCC, 0);
+    else
+        bicc(&e->code, conditions[relation], ANNUL, 0);
+    tramp_refer(&e->code, label, site, is_v9(e) ? fix_bpcc : fix_bicc);
+    if (relation != TRAMP_WHATEVER)
+        tramp_sparc_put_slot(e, &(sparc_slot){0});
+}
+
 static void branch_if_clear(tramp_emitter *e, tramp_reg base, int64_t offset, uint8_t mask, tramp_label *label)
 {
     operate(e, LDUB, e->scratch, base, offset, TEMPORARY);
@@ -349,6 +377,8 @@ static const tramp_reg arguments64[] = {O0, O1, O2, O3, O4, O5, LOW_DOUBLES(D), 
     .move = move, .add = add, .constant = constant, .load_slot = load_slot, .load = load, .store = store,         \
     .flush_windows = flush_windows, .store_callers = store_callers,                                               \
     .branch_if_zero = branch_if_zero, .branch_if_clear = branch_if_clear,                                         \
+    .argument_count = 6, .compare = compare, .branch_if = branch_if, .step_link_back = tramp_sparc_step_link_back,\
+    .call_filter = tramp_sparc_call_filter, .restore_context = tramp_sparc_restore_context,                       \
     .call = call, .jump = jump, .return_to_caller = return_to_caller,                                             \
     .open_frame = open_frame, .leave_and_return = leave_and_return, .leave_and_jump = leave_and_jump,             \
     .hand_over = hand_over, .receive = receive

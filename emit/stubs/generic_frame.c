@@ -1,70 +1,26 @@
 /* Checks a runtime's layout and turns it into the generic trampoline's frame. */
 #include "emit/stubs/generic_frame.h"
 
+#include "emit/structure.h"
+
 enum { STRUCTURE_ALIGNMENT = 16 };
-
-/* The fields of one structure that have been checked so far. */
-struct structure {
-    const char *name;
-    int32_t size;
-    size_t count;
-    struct field {
-        const char *name;
-        int64_t start, end;
-    } fields[TRAMP_MOST_SAVED];
-};
-
-static void check_field(tramp_emitter *e, struct structure *structure, const char *name, int64_t offset, int64_t size)
-{
-    if (offset == TRAMP_ABSENT)
-        return;
-    if (offset < 0 || offset + size > structure->size)
-        tramp_buffer_fail(&e->code, "%s.%s at offset %d lies outside the structure's %d bytes", structure->name, name,
-                          (int)offset, structure->size);
-    for (const struct field *other = structure->fields; other < structure->fields + structure->count; other++)
-        if (offset < other->end && other->start < offset + size)
-            tramp_buffer_fail(&e->code, "%s.%s overlaps %s.%s", structure->name, name, structure->name, other->name);
-    if (structure->count < TRAMP_LENGTH(structure->fields))
-        structure->fields[structure->count++] = (struct field){name, offset, offset + size};
-}
-
-static void check_state(tramp_emitter *e, struct structure *structure, const char *name,
-                        const tramp_state_layout *state)
-{
-    const tramp_target *target = e->target;
-    structure->name = name;
-    structure->size = state->size;
-    structure->count = 0;
-    check_field(e, structure, "sp", state->sp, target->word_size);
-    check_field(e, structure, "pc", state->pc, target->word_size);
-    for (size_t i = 0; i < state->register_count; i++) {
-        tramp_register_field field = state->registers[i];
-        const char *reg = tramp_register_name(target, field.reg);
-        bool named_twice = (field.reg == target->sp && field.offset == state->sp) ||
-                           (field.reg == target->link && field.offset == state->pc);
-        if (!reg || field.offset == TRAMP_ABSENT)
-            tramp_buffer_fail(&e->code, "field %zu of %s lacks a register of %s or an offset", i, name, target->name);
-        else if (!named_twice)
-            check_field(e, structure, reg, field.offset, tramp_register_size(target, field.reg));
-    }
-}
 
 static void check_structures(tramp_emitter *e, const tramp_layout *layout)
 {
     const tramp_lmf_layout *lmf = &layout->lmf;
     unsigned word = e->target->word_size;
-    struct structure structure;
-    check_state(e, &structure, "regs", &layout->regs);
-    check_state(e, &structure, "lmf", &lmf->state);
+    tramp_structure structure;
+    tramp_check_state(e, &structure, "regs", &layout->regs);
+    tramp_check_state(e, &structure, "lmf", &lmf->state);
     require_that(&e->code, lmf->previous != TRAMP_ABSENT, "the LMF has no field `previous`");
-    check_field(e, &structure, "previous", lmf->previous, word);
-    check_field(e, &structure, "head", lmf->head, word);
-    check_field(e, &structure, "method", lmf->method, word);
+    tramp_check_field(e, &structure, "previous", lmf->previous, word);
+    tramp_check_field(e, &structure, "head", lmf->head, word);
+    tramp_check_field(e, &structure, "method", lmf->method, word);
     if (layout->regs_place == TRAMP_REGS_IN_LMF)
         require_that(&e->code, lmf->regs >= 0 && (int64_t)lmf->regs + layout->regs.size <= lmf->state.size,
                      "the saved registers lie outside the LMF");
     else
-        check_field(e, &structure, "regs", lmf->regs, word);
+        tramp_check_field(e, &structure, "regs", lmf->regs, word);
 }
 
 static bool check_layout(tramp_emitter *e, const tramp_layout *layout, const tramp_generic *type)

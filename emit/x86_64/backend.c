@@ -2,7 +2,7 @@
 #include "emit/backend.h"
 #include "emit/x86_64/encode.h"
 
-enum { WORD = 8, DWARF_RSP = 7, DWARF_RETURN_ADDRESS = 16 };
+enum { WORD = 8, DWARF_RBP = 6, DWARF_RSP = 7, DWARF_RETURN_ADDRESS = 16 };
 enum { JCC_SIZE = 6, SHORT_BRANCH_SIZE = 2, LONGEST_CONSTANT = 10, LONGEST_TRANSFER = LONGEST_CONSTANT + 3 };
 
 static void move(tramp_emitter *e, tramp_reg to, tramp_reg from)
@@ -83,6 +83,30 @@ static void branch_if_zero(tramp_emitter *e, tramp_reg reg, bool zero, tramp_lab
 {
     x86_rr(&e->code, X86_TEST, reg, reg);
     branch(&e->code, zero ? X86_JE : X86_JNE, label);
+}
+
+static void compare(tramp_emitter *e, tramp_reg a, tramp_reg b)
+{
+    x86_rr(&e->code, X86_CMP, b, a);
+}
+
+static void fix_jump(tramp_buffer *code, size_t site, int64_t distance)
+{
+    tramp_merge(code, site + 1, require_signed(code, distance - X86_CALL_SIZE, 32, "distance"), 4);
+}
+
+static void branch_if(tramp_emitter *e, tramp_reg a, tramp_relation relation, tramp_reg b, tramp_label *label)
+{
+    static const enum x86_opcode conditions[] = {
+        [TRAMP_BELOW] = X86_JB, [TRAMP_NOT_BELOW] = X86_JAE, [TRAMP_DIFFERENT] = X86_JNE};
+    (void)a, (void)b;
+    if (relation != TRAMP_WHATEVER) {
+        branch(&e->code, conditions[relation], label);
+        return;
+    }
+    size_t site = tramp_offset(&e->code);
+    x86_d(&e->code, X86_JMP, tramp_here(&e->code) + X86_CALL_SIZE, 4);
+    tramp_refer(&e->code, label, site, fix_jump);
 }
 
 static void branch_if_clear(tramp_emitter *e, tramp_reg base, int64_t offset, uint8_t mask, tramp_label *label)
@@ -202,6 +226,11 @@ static tramp_reg receive(tramp_emitter *e)
 
 extern const struct tramp_passing tramp_x86_64_passing;
 
+static unsigned column(tramp_reg reg)
+{
+    return reg == RBP ? DWARF_RBP : reg;
+}
+
 /* clang-format off */
 static const char *const register_names[TRAMP_NO_REG] = {
     "rax", "rcx", "rdx", "rbx", "rsp", "rbp", "rsi", "rdi", "r8", "r9", "r10", "r11", "r12", "r13", "r14", "r15",
@@ -225,6 +254,9 @@ const tramp_target tramp_x86_64_target = {
     .scalar_arguments = (const tramp_reg[]){ARGUMENTS(TRAMP_FLOAT), TRAMP_NO_REG},
     .vector_arguments = (const tramp_reg[]){ARGUMENTS(TRAMP_VECTOR), TRAMP_NO_REG},
     .variadic_arguments = (const tramp_reg[]){RAX, TRAMP_NO_REG}, /* al counts the vector registers */
+    .argument_count = 6,
+    .stacks_arguments = true,
+    .column = column,
     .kept = 1U << RBX | 1U << RBP | 1U << R12 | 1U << R13 | 1U << R14 | 1U << R15,
     .stack_alignment = 16,
     .pushed = WORD,
@@ -244,6 +276,8 @@ const tramp_target tramp_x86_64_target = {
     .landing_pad = landing_pad,
     .branch_if_zero = branch_if_zero,
     .branch_if_clear = branch_if_clear,
+    .compare = compare,
+    .branch_if = branch_if,
     .call = call,
     .jump = jump,
     .return_to_caller = return_to_caller,

@@ -11,6 +11,7 @@ enum { X86_WIDE = 0x100, X86_ESCAPE = 0x200, X86_PREFIX_F2 = 0x400, X86_PREFIX_F
 #define X86_DIGIT(digit) ((digit) << 12)
 
 enum x86_opcode {
+    X86_CMP = X86_WIDE | 0x39,
     X86_TEST = X86_WIDE | 0x85,
     X86_MOV_STORE = X86_WIDE | 0x89,
     X86_MOV_LOAD = X86_WIDE | 0x8b,
@@ -40,6 +41,8 @@ enum x86_opcode {
 
     X86_CALL = 0xe8,
     X86_JMP = 0xe9,
+    X86_JB = X86_ESCAPE | 0x82,
+    X86_JAE = X86_ESCAPE | 0x83,
     X86_JE = X86_ESCAPE | 0x84,
     X86_JNE = X86_ESCAPE | 0x85,
     X86_JE_SHORT = 0x74,

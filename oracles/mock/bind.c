@@ -2,6 +2,7 @@
 #include "oracles/mock/roles.h"
 
 #include "base/bytes.h"
+#include "corpus/subject.h"
 #include "oracles/spec/merge.h"
 
 #include <ctype.h>
@@ -51,12 +52,21 @@ static void add_place(tramp_arena *arena, tramp_role *role, tramp_function funct
     callee->unbound = false;
 }
 
+/* A C function can have the same name as the stub that calls it. */
+static bool is_namesake(const tramp_symbol_list *all, const tramp_role *role, const tramp_symbol *symbol)
+{
+    while (all && all->symbol->kind != TRAMP_SYMBOL_FUNCTION)
+        all = all->next;
+    return all && role->kind == TRAMP_ROLE_FUNCTION && symbol->kind == TRAMP_SYMBOL_STUB;
+}
+
 static bool bind_symbol(tramp_scope *scope, const tramp_directory *directory, tramp_role *role, const char *name)
 {
     bool found = false;
-    for (const tramp_symbol_list *item = tramp_table_value(&directory->names, name); item; item = item->next) {
+    const tramp_symbol_list *all = tramp_table_value(&directory->names, name);
+    for (const tramp_symbol_list *item = all; item; item = item->next) {
         const tramp_symbol *symbol = item->symbol;
-        if (symbol->kind == TRAMP_SYMBOL_IMPORT)
+        if (symbol->kind == TRAMP_SYMBOL_IMPORT || is_namesake(all, role, symbol))
             continue;
         bool data = symbol->kind == TRAMP_SYMBOL_DATA;
         add_place(scope->context->arena, role,
@@ -64,6 +74,23 @@ static bool bind_symbol(tramp_scope *scope, const tramp_directory *directory, tr
         found = true;
     }
     return found;
+}
+
+/* In a profile's symbols, "*name" is what that variable points to. */
+static void bind_usual(tramp_scope *scope, const tramp_directory *directory, tramp_role *role, const char *name)
+{
+    if (*name != '*') {
+        bind_symbol(scope, directory, role, name);
+        return;
+    }
+    const tramp_isa *isa = scope->view->isa;
+    const tramp_symbol_list *item = tramp_table_value(&directory->names, name + 1);
+    uint8_t bytes[sizeof(uint64_t)];
+    if (!item || tramp_subject_bytes(directory->subject, item->symbol->start, bytes, isa->word_size) != isa->word_size)
+        return;
+    uint64_t address = tramp_load(bytes, isa->word_size, isa->big_endian);
+    if (address)
+        add_place(scope->context->arena, role, (tramp_function){address, address, 0}, 0);
 }
 
 static void bind_address(tramp_scope *scope, const tramp_directory *directory, tramp_role *role, uint64_t address)
@@ -107,7 +134,7 @@ void tramp_roles_bind(tramp_scope *scope, const tramp_directory *directory, cons
             bind_listed(scope, directory, role, stub->bindings, stub->binding_count);
         const cJSON *usual = tramp_view_entry(scope->view, "symbols", role->callee.name);
         if (role->callee.unbound && usual)
-            bind_symbol(scope, directory, role, tramp_interpolate(scope, usual));
+            bind_usual(scope, directory, role, tramp_interpolate(scope, usual));
         if (role->callee.unbound && strcmp(role->callee.name, stub->name) != 0)
             bind_symbol(scope, directory, role, role->callee.name);
     }

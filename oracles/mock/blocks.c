@@ -54,7 +54,7 @@ static const struct block_kind {
     tramp_term (*build)(tramp_mock *mock, const tramp_block *block);
 } kinds[] = {
     {"fresh", build_fresh},       {"struct", build_struct},           {"bytes", build_bytes},
-    {"lmf-list", build_lmf_list}, {"rgctx-chain", tramp_rgctx_chain},
+    {"lmf-list", build_lmf_list}, {"rgctx-chain", tramp_rgctx_chain}, {"imt-table", tramp_imt_table},
 };
 
 tramp_term tramp_block_build(tramp_mock *mock, const cJSON *entry)

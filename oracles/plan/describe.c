@@ -38,6 +38,8 @@ static const char *expression_text(const writer *out, const tramp_expression *ex
                                                 : tramp_address_text(out->round, expression->value);
     case TRAMP_FRESH:
         return tramp_format(out->arena, "fresh#%" PRIu64, expression->value + 1);
+    case TRAMP_TURN:
+        return tramp_format(out->arena, "(round %% %" PRIu64 ")", expression->value);
     case TRAMP_WORD:
         return tramp_format(out->arena, "%s%s", when,
                             tramp_word_text(out->round, expression->value, UINT64_C(1) << expression->shift));

@@ -10,7 +10,8 @@ enum { WIDEST = 16, FLAGS_WORD = 4 };
 
 typedef struct unwinder {
     tramp_cfi *cfi;
-    uint64_t cfa, link; /* the right answers */
+    uint64_t cfa, link;  /* the right answers */
+    uint64_t other_link; /* a return address that the stub may put in place of its own, or zero */
     bool switches_stacks;
     const tramp_register **kept; /* in this step */
     size_t kept_count;
@@ -42,6 +43,7 @@ static tramp_rule_use prepare(tramp_round *round, void **data)
         return TRAMP_RULE_LACKS_INPUT;
     self->cfa = tramp_named_constant(scope, "caller.sp + cfa_offset");
     self->link = tramp_named_constant(scope, "caller.link");
+    self->other_link = tramp_named_constant(scope, "other_link");
     self->switches_stacks = tramp_named_constant(scope, "switches_stacks");
     self->kept = TRAMP_NEW(round->world->arena, const tramp_register *, round->isa->register_count);
     return TRAMP_RULE_APPLIED;
@@ -190,7 +192,8 @@ static void check_frame(tramp_round *round, const unwinder *self)
         return;
     uint64_t words[WIDEST / 8] = {0};
     fetch(round, &location, round->isa->word_size, words);
-    if (is_usable(round, self, place, location) && words[0] != self->link)
+    if (is_usable(round, self, place, location) && words[0] != self->link &&
+        (!self->other_link || words[0] != self->other_link))
         report(round, self, place, source_text(round, location), self->link, words[0]);
     /* An unwinder runs in a signal handler, by which time register windows are in memory. */
     for (size_t i = 0; i < self->kept_count && (round->pass.signals || !round->isa->has_windows); i++)

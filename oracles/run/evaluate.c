@@ -49,6 +49,8 @@ uint64_t tramp_evaluate(tramp_round *round, const tramp_expression *expression)
         uint64_t value = wrap(round, tramp_mix(round->key, expression->value));
         return value ? value : 1;
     }
+    case TRAMP_TURN:
+        return round->pass.number % expression->value;
     case TRAMP_LOAD:
         return load(round, wrap(round, value_of(round, expression->left)), expression->bits / 8U, expression->at_entry);
     case TRAMP_SIGN_EXTEND:

@@ -130,6 +130,15 @@ static void accept_changes(tramp_round *round)
     }
 }
 
+/* Signals may have overwritten the part of the caller's stack that the stub unwound. What follows needs it whole. */
+static void revive_stack(tramp_round *round)
+{
+    tramp_region *stack = round->world->stack;
+    uint64_t from = stack->origin - stack->address, to = tramp_round_sp(round) - stack->address;
+    if (from < to && to <= stack->size)
+        memcpy(stack->live + from, stack->image + from, to - from);
+}
+
 static void leave(tramp_round *round)
 {
     round->outcome = tramp_best_variant(round, &round->step->then);
@@ -139,6 +148,7 @@ static void leave(tramp_round *round)
         return;
     accept_changes(round);
     TRAMP_EACH_RULE(round, quiet, round, data);
+    revive_stack(round);
 }
 
 /* True if the stub goes on. */

@@ -9,6 +9,8 @@
 enum {
     THOROUGH_ROUNDS = 256, /* of more than these, only the last compares the memory that is not in use */
     ROUNDS_AFTER_FAILURE = 16,
+    WATCHED_TURNS = 100, /* of more than these, only a sample is watched and the rest are just run */
+    SAMPLED_TURNS = 8,
     MOST_ALIKE = 12
 };
 
@@ -171,17 +173,20 @@ void tramp_trial_run(const tramp_trial *trial, tramp_result *result)
     runner at = {.trial = trial, .round = round, .shown = watched_pass(0)};
     at.shown.signals = false;
     bool endless = false;
-    for (size_t i = 0; i < round->script->variant_count && !at.unchecked && !endless; i++) {
+    uint64_t turns = round->mock->scope->turns, rounds = turns > trial->rounds ? turns : trial->rounds;
+    uint64_t watched = turns <= WATCHED_TURNS ? turns : SAMPLED_TURNS;
+    for (size_t i = 0; (i < round->script->variant_count || (i < watched && !at.failed)) && !at.unchecked && !endless;
+         i++) {
         try_pass(&at, watched_pass(i));
         result->instructions = i ? result->instructions : round->watch.count;
         endless = round->watch.count >= round->abi->instruction_limit;
     }
-    for (uint64_t end = endless ? 0 : trial->rounds; result->rounds < end && !at.unchecked; result->rounds++) {
+    for (uint64_t end = endless ? 0 : rounds; result->rounds < end && !at.unchecked; result->rounds++) {
         uint64_t number = result->rounds;
         try_pass(&at, (tramp_pass){.number = number,
                                    .variant = (size_t)(number / 2),
                                    .spills = number % 2,
-                                   .thorough = trial->rounds <= THOROUGH_ROUNDS || number + 1 == end});
+                                   .thorough = rounds <= THOROUGH_ROUNDS || number + 1 == end});
         if (at.failed && end - number > ROUNDS_AFTER_FAILURE)
             end = number + ROUNDS_AFTER_FAILURE;
     }

@@ -9,6 +9,7 @@
 typedef enum tramp_operator {
     TRAMP_CONSTANT,
     TRAMP_FRESH, /* the round's fresh value of that number */
+    TRAMP_TURN,  /* the round's number, modulo `value` */
     TRAMP_WORD,  /* bits of a word of the CPU's state */
     TRAMP_LOAD,  /* from `left` */
     TRAMP_SIGN_EXTEND,

@@ -85,7 +85,8 @@ struct tramp_scope {
     tramp_mock_names mock; /* empty while cases are only being listed */
     unsigned depth;        /* of names that stand for other names */
     unsigned fresh_count;
-    size_t work; /* names resolved so far, to bound those that double at each level */
+    uint64_t turns; /* the rounds that it takes until every term has had each of its values */
+    size_t work;    /* names resolved so far, to bound those that double at each level */
 };
 
 /* A JSON string is an expression; a number or a truth value is itself. */
@@ -93,6 +94,8 @@ tramp_term tramp_term_of(tramp_scope *scope, const cJSON *node);
 tramp_term tramp_term_parse(tramp_scope *scope, const char *text, const cJSON *at, bool at_entry);
 tramp_term tramp_number_term(const tramp_scope *scope, uint64_t value);
 tramp_term tramp_fresh_term(tramp_scope *scope);
+/* Counts from 0 to `count` - 1 as the rounds go by. The case gets enough rounds for that. */
+tramp_term tramp_turn_term(tramp_scope *scope, uint64_t count);
 tramp_term tramp_word_term(const tramp_scope *scope, uint64_t address);
 
 /* These refuse a term of the wrong kind. */

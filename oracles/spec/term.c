@@ -15,6 +15,13 @@ tramp_term tramp_fresh_term(tramp_scope *scope)
     return (tramp_term){.kind = TRAMP_TERM_NUMBER, .number = tramp_node(scope->context->arena, fresh)};
 }
 
+tramp_term tramp_turn_term(tramp_scope *scope, uint64_t count)
+{
+    tramp_expression turn = {.kind = TRAMP_TURN, .value = count};
+    scope->turns = count > scope->turns ? count : scope->turns;
+    return (tramp_term){.kind = TRAMP_TERM_NUMBER, .number = tramp_node(scope->context->arena, turn)};
+}
+
 tramp_term tramp_word_term(const tramp_scope *scope, uint64_t address)
 {
     return (tramp_term){.kind = TRAMP_TERM_MEMORY,
