@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { CODE_CAPACITY = 4096, GOT_DISTANCE = 0x10000, GOT_ALIGNMENT = 16, FIRST_LINES = 16 };
+enum { CODE_CAPACITY = 8192, GOT_DISTANCE = 0x10000, GOT_ALIGNMENT = 16, FIRST_LINES = 16 };
 
 /* Everything that the subject points to. */
 struct product {

@@ -86,8 +86,10 @@ tramp_piece *tramp_pass_in(tramp_call_plan *plan, const tramp_value *value, unsi
                            tramp_reg reg)
 {
     tramp_piece *piece = &plan->pieces[plan->piece_count++];
-    *piece = (tramp_piece){
-        .value = value, .offset = offset, .size = size < value->size - offset ? size : value->size - offset, .reg = reg};
+    *piece = (tramp_piece){.value = value,
+                           .offset = offset,
+                           .size = size < value->size - offset ? size : value->size - offset,
+                           .reg = reg};
     return piece;
 }
 

@@ -239,7 +239,8 @@ static void borrow_registers(interp_call *c)
 {
     tramp_emitter *e = c->e;
     tramp_save(AT(e), &c->borrowed);
-    for (const tramp_register_field *field = c->borrowed.fields; field < c->borrowed.fields + c->borrowed.count; field++)
+    for (const tramp_register_field *field = c->borrowed.fields; field < c->borrowed.fields + c->borrowed.count;
+         field++)
         tramp_unwind_saved(&e->unwind, field->reg, field->offset - e->frame.size - e->target->unwind.cfa_offset);
 }
 

@@ -53,8 +53,14 @@ static const struct block_kind {
     const char *name;
     tramp_term (*build)(tramp_mock *mock, const tramp_block *block);
 } kinds[] = {
-    {"fresh", build_fresh},       {"struct", build_struct},           {"bytes", build_bytes},
-    {"lmf-list", build_lmf_list}, {"rgctx-chain", tramp_rgctx_chain}, {"imt-table", tramp_imt_table},
+    {"fresh", build_fresh},
+    {"struct", build_struct},
+    {"bytes", build_bytes},
+    {"lmf-list", build_lmf_list},
+    {"rgctx-chain", tramp_rgctx_chain},
+    {"signature", tramp_signature_block},
+    {"arguments", tramp_arguments_block},
+    {"imt-table", tramp_imt_table},
 };
 
 tramp_term tramp_block_build(tramp_mock *mock, const cJSON *entry)
@@ -81,6 +87,8 @@ tramp_term tramp_block_build(tramp_mock *mock, const cJSON *entry)
 const cJSON *tramp_block_table(tramp_scope *scope, const char *name, const cJSON *at)
 {
     (void)at;
+    if (strcmp(name, "signatures") == 0)
+        return tramp_signature_table(scope);
     if (strcmp(name, "distances") == 0 || strcmp(name, "long-distances") == 0)
         return tramp_distance_table(scope, strcmp(name, "distances") == 0);
     return strcmp(name, "rgctx-levels") == 0 ? tramp_rgctx_levels(scope) : NULL;

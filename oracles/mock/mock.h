@@ -42,6 +42,10 @@ uint64_t tramp_mock_space(tramp_mock *mock, const char *name, uint64_t size);
 tramp_term tramp_mock_code(tramp_mock *mock, const char *name, tramp_role_kind kind);
 
 tramp_term tramp_imt_table(tramp_mock *mock, const tramp_block *block);
+tramp_term tramp_signature_block(tramp_mock *mock, const tramp_block *block);
+const cJSON *tramp_signature_table(tramp_scope *scope);
+tramp_term tramp_arguments_block(tramp_mock *mock, const tramp_block *block);
+
 tramp_term tramp_rgctx_chain(tramp_mock *mock, const tramp_block *block);
 const cJSON *tramp_rgctx_levels(tramp_scope *scope);
 

@@ -24,6 +24,17 @@ static void scribble(tramp_round *round, uint64_t from, uint64_t to)
         tramp_noise_fill(round->world->noise, key, stack->live + (from - stack->address), to - from);
 }
 
+/* Like `scribble`, but wherever the claims lead, so that a stub is caught lending what it should have copied. */
+static void overwrite(tramp_round *round, const tramp_claims *places)
+{
+    for (const tramp_claim *place = places->items; place < places->items + places->count; place++) {
+        uint64_t address = place->base ? tramp_claim_address(round, place) : 0, noise = tramp_round_draw(round);
+        const tramp_region *region = place->base ? tramp_world_find(round->world, address) : NULL;
+        if (region && address - region->address <= region->size - place->size)
+            memcpy(region->live + (address - region->address), &noise, place->size);
+    }
+}
+
 static void spill_windows(tramp_round *round)
 {
     uint64_t address = 0;
@@ -81,6 +92,7 @@ void tramp_act_as_callee(tramp_round *round, tramp_call *call, const tramp_calle
         return;
     if (abi->linkage != TRAMP_LINKAGE_PLAIN)
         use_toc_slot(round);
+    overwrite(round, call->overwrites.variants);
     for (size_t i = 0; i < abi->callee_area_count; i++)
         scribble(round, sp + abi->callee_areas[i].offset, sp + abi->callee_areas[i].offset + abi->callee_areas[i].size);
     scribble(round, round->pass.watched ? 0 : sp - abi->red_zone - QUICK_DEPTH, sp);

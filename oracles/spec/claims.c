@@ -238,10 +238,25 @@ static void add_alternatives(tramp_scope *scope, tramp_condition *condition, con
     *condition = all;
 }
 
+/* BLOCK.NAME: a state that a block has worked out. */
+static void use_export(tramp_scope *scope, tramp_condition *condition, const char *name, const cJSON *at)
+{
+    const tramp_claims *state = tramp_term_parse(scope, name, at, false).state;
+    if (!state)
+        tramp_refuse(scope->context, at, "'%s' is not a state", name);
+    for (size_t i = 0; i < condition->count; i++)
+        for (size_t j = 0; j < state->count; j++)
+            push(scope->context->arena, &condition->variants[i], &state->items[j]);
+}
+
 static void use_protocol(tramp_scope *scope, tramp_condition *condition, const char *name, const cJSON *at,
                          tramp_state_use use, const char *rule)
 {
     const cJSON *protocol = tramp_view_entry(scope->view, "protocols", name);
+    if (!protocol && strchr(name, '.')) {
+        use_export(scope, condition, name, at);
+        return;
+    }
     if (!protocol) {
         tramp_strings known = {0};
         tramp_json_keys(scope->context->arena, tramp_view_section(scope->view, "protocols"), &known);

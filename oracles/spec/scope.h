@@ -59,6 +59,7 @@ typedef struct tramp_term {
     const tramp_callee *callee;
     const cJSON *row, *row_defaults;
     const struct tramp_binding *members;
+    const struct tramp_claims *state; /* that a block exports, for "use" */
 } tramp_term;
 
 /* A parameter, a row of `for`, or a block or one of its exports. */

@@ -48,6 +48,7 @@ static void compile_call(tramp_scope *scope, const cJSON *node, tramp_call *call
     call->repeats = option(scope, node, "repeats");
     call->destroys = set_or(scope, tramp_json_get(node, "destroys"), "destroys");
     tramp_condition_add(scope, &call->expect, tramp_json_get(node, "expect"), TRAMP_TO_CHECK);
+    tramp_condition_add(scope, &call->overwrites, tramp_json_get(node, "overwrites"), TRAMP_TO_CHECK);
     const cJSON *result = tramp_json_get(node, "result");
     if (result) {
         tramp_term value = tramp_term_of(scope, result);

@@ -43,8 +43,9 @@ typedef struct tramp_call {
     bool aligned; /* false for managed code that is entered with another alignment, which `expect` then states */
     tramp_condition expect;
     tramp_state *destroys;
-    tramp_condition effects; /* the result, and what else the callee leaves behind */
-    bool direct;             /* how the last watched round got there */
+    tramp_condition overwrites; /* memory that this callee owns, beyond the ABI's areas */
+    tramp_condition effects;    /* the result, and what else the callee leaves behind */
+    bool direct;                /* how the last watched round got there */
 } tramp_call;
 
 /* A state that holds at every instruction for which `active` does. */

@@ -2,6 +2,7 @@
 #include "oracles/spec/sweep.h"
 
 #include "base/bytes.h"
+#include "oracles/passing/states.h"
 #include "oracles/spec/merge.h"
 
 #include <inttypes.h>
@@ -65,6 +66,11 @@ static tramp_term row_term(tramp_scope *scope, const cJSON *table, const cJSON *
     return term;
 }
 
+static bool has_syntax(const cJSON *parameter)
+{
+    return cJSON_IsObject(parameter) && tramp_json_get(parameter, "syntax");
+}
+
 /* A value is a row's name. Where the rows are numbers it can be any number, and where they are free, any text. */
 static bool read_value(tramp_scope *scope, const cJSON *parameter, const cJSON *table, const char *value,
                        tramp_term *term, tramp_strings *choices)
@@ -82,7 +88,7 @@ static bool read_value(tramp_scope *scope, const cJSON *parameter, const cJSON *
         tramp_strings_add(scope->context->arena, choices, label);
     }
     *term = bare_term(scope, value);
-    if (cJSON_IsObject(parameter) && cJSON_IsTrue(tramp_json_get(parameter, "any_text"))) {
+    if (has_syntax(parameter) || (cJSON_IsObject(parameter) && cJSON_IsTrue(tramp_json_get(parameter, "any_text")))) {
         *term = (tramp_term){.kind = TRAMP_TERM_TEXT, .text = value};
         return true;
     }
@@ -178,6 +184,8 @@ static void walk_given(walk *at, const cJSON *parameter, const cJSON *table, con
     if (!read_value(scope, parameter, table, value, &term, &choices))
         tramp_refuse(scope->context, given, "%s must be %s%s, not '%s'", parameter->string,
                      choices.count > 1 ? "one of " : "", tramp_strings_join(arena, &choices, ", "), value);
+    if (has_syntax(parameter))
+        tramp_signature_read(scope, tramp_term_text(scope, &term, given), given, &(tramp_signature){0});
     tramp_binding_add(arena, &scope->bindings, parameter->string, term, labelled ? value : NULL);
     walk_parameters(at, parameter->next);
 }
