@@ -14,6 +14,9 @@ GENERIC = [f"generic_trampoline_{kind}" for kind in JIT_TYPES]
 AOT_GENERIC = ["generic_trampoline_aot", "generic_trampoline_aot_plt"]
 FETCHES = [f"rgctx_fetch_trampoline_{kind}_{slot}" for kind, count in (("rgctx", 45), ("mrgctx", 44))
            for slot in range(count)]
+THROWS = ["call_filter", "throw_exception", "rethrow_exception", "throw_corlib_exception"]
+EXCEPTIONS = THROWS + ["restore_context", "rethrow_preserve_exception"]
+DELEGATES = ["delegate_invoke_impl_has_target"] + [f"delegate_invoke_impl_target_{count}" for count in range(4)]
 EARLY_LINK = ("lmf", "the LMF was linked before it was filled")
 
 
@@ -21,7 +24,7 @@ EARLY_LINK = ("lmf", "the LMF was linked before it was filled")
 class Port:
     target: str
     judged: list
-    findings: dict  # by contract: the rule and place of what each of its cases finds. docs/mono.md explains them
+    findings: dict  # by contract or case: the rule and place of what each case finds. docs/mono.md explains them
     lost_vectors: list  # what the generic trampoline loses of vector arguments
     restores: dict  # by register: the instruction that brings it back in the generic trampoline
     no_op: str = "nop"
@@ -29,17 +32,18 @@ class Port:
 
 
 PORTS = {
-    "amd64": Port("x86_64", GENERIC + AOT_GENERIC + FETCHES,
+    "amd64": Port("x86_64", GENERIC + AOT_GENERIC + FETCHES + EXCEPTIONS + DELEGATES,
                   {"mono/generic": [("call", "regs.r11")]},
                   [], {"rsi": r"mov .*\(%rbp\),%rsi", "xmm3": r"mov\w+ .*\(%rbp\),%xmm3"}),
-    "arm64": Port("aarch64", GENERIC + AOT_GENERIC + FETCHES,
+    "arm64": Port("aarch64", GENERIC + AOT_GENERIC + FETCHES + EXCEPTIONS,
                   {"mono/generic": [("call", "regs.x29")]},
                   [f"q{n}" for n in range(8)], {"d3": r"ldr\sd3,"}),
-    "ppc64le": Port("ppc64le", GENERIC + AOT_GENERIC + FETCHES,
+    "ppc64le": Port("ppc64le", GENERIC + AOT_GENERIC + FETCHES + EXCEPTIONS + DELEGATES,
                     {"mono/generic": [EARLY_LINK, ("call", "regs.r31")]},
                     [f"v{n}" for n in range(2, 14)], {"f3": r"lfd +f3,"}),
-    "s390x": Port("s390x", GENERIC + FETCHES,
-                  {"mono/generic": [EARLY_LINK]},
+    "s390x": Port("s390x", GENERIC + FETCHES + THROWS + DELEGATES,
+                  {"mono/generic": [EARLY_LINK],
+                   "s390x/mono-6.8/mono/throw/capture[kind=rethrow,copy=2]": [("call", "u32(arg8)")]},
                   [f"v{n}" for n in range(24, 32)], {"f2": r"ld\s%f2,"}, no_op="nopr", map_gives_end=True),
 }
 
@@ -89,7 +93,7 @@ class MonoTest(TestCase):
         self.assert_status(run, 1)
         self.assertCountEqual(run.report["judged"], judged)
         for case in run.cases:
-            expected = findings.get(case["oracle"], [])
+            expected = findings.get(case["id"], findings.get(case["oracle"], []))
             found = [(finding["rule"], finding["place"]) for finding in case["findings"]]
             self.assertCountEqual(found, expected, case["id"])
             self.assertEqual(case["status"], "fail" if expected else "pass", case["id"])

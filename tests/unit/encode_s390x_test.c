@@ -175,6 +175,8 @@ TEST(short_displacements_refuse_what_does_not_fit)
         REFUSES(&batch, rx(code, LA, R1, NONE, base, d));
         REFUSES(&batch, rx(code, LA, R1, base, R1, d));
         REFUSES(&batch, si(code, TM, base, d, 0));
+        REFUSES(&batch, stam(code, 0, 1, base, d));
+        REFUSES(&batch, stfpc(code, base, d));
         REFUSES(&batch, sil(code, MVGHI, base, d, 0));
         REFUSES(&batch, ss_a(code, MVC, 1, base, d, R1, 0));
         REFUSES(&batch, ss_a(code, MVC, 1, R1, 0, base, d));
@@ -227,6 +229,21 @@ TEST(long_displacements_match)
     REFUSES(&batch, rsy(code, LMG, 16, R2, R1, 0));
     REFUSES(&batch, rsy(code, LMG, R1, 16, R1, 0));
     REFUSES(&batch, siy(code, TMY, R1, 0, 256));
+    assembler_compare(&batch);
+}
+
+TEST(stores_of_control_state_match)
+{
+    assembler_batch batch;
+    tramp_buffer *code = assembler_open(&batch, "-triple=s390x -mcpu=z13", true);
+    assembler_values displacements = assembler_unsigned(12);
+    for (unsigned first = 0; first < 16; first++) {
+        tramp_reg base = any_base(first);
+        int64_t d = displacements.items[first % displacements.count];
+        ENCODES(&batch, stam(code, first, 15 - first, base, d), "stam %u, %u, %" PRId64 "(%u)", first, 15 - first, d,
+                base);
+        ENCODES(&batch, stfpc(code, base, d), "stfpc %" PRId64 "(%u)", d, base);
+    }
     assembler_compare(&batch);
 }
 
