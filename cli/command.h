@@ -43,6 +43,6 @@ struct tramp_command {
 #define TRAMP_REPORT_OPTIONS "json junit tap markdown html baseline update-baseline reason pin verbose "
 
 extern const tramp_command tramp_run_command, tramp_check_command, tramp_emit_command, tramp_list_command,
-    tramp_report_command, tramp_profile_command, tramp_doctor_command;
+    tramp_mutate_command, tramp_report_command, tramp_profile_command, tramp_doctor_command;
 
 #endif

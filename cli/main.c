@@ -9,8 +9,8 @@
 #include <string.h>
 
 static const tramp_command *const commands[] = {
-    &tramp_run_command,    &tramp_check_command,   &tramp_emit_command,   &tramp_list_command,
-    &tramp_report_command, &tramp_profile_command, &tramp_doctor_command,
+    &tramp_run_command,    &tramp_check_command,  &tramp_emit_command,    &tramp_list_command,
+    &tramp_mutate_command, &tramp_report_command, &tramp_profile_command, &tramp_doctor_command,
 };
 
 static void print_overview(FILE *out)

@@ -69,6 +69,7 @@ struct tramp_machine {
 
     tramp_guest_mappings mappings; /* one without access is not installed at all */
     bool mappings_changed;
+    uint64_t runs;
     uint64_t generation; /* of the code: blocks screened in an earlier one are stale */
     uint64_t wear;       /* an estimate of the bytes of translated code */
     tramp_block blocks[TRAMP_BLOCK_CACHE_SIZE];
@@ -132,6 +133,9 @@ uc_err tramp_machine_install_mappings(tramp_machine *machine);
 void tramp_machine_drop_all_translations(tramp_machine *machine);
 void tramp_machine_flush_tlb(tramp_machine *machine);
 void tramp_machine_free_mappings(tramp_machine *machine);
+
+/* stores.c. It holds for the pages that are in the TLB, until they leave it. */
+void tramp_machine_quicken_stores(const tramp_machine *machine);
 
 /* run.c */
 uc_err tramp_machine_add_hooks(tramp_machine *machine);

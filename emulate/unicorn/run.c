@@ -3,6 +3,7 @@
 
 /* Generous estimates of translated code, measured on Unicorn 2.0.1, which never gives any of it back. */
 enum { WEAR_PER_BLOCK = 512, WEAR_PER_INSTRUCTION = 256, WORN_OUT = 32 * 1024 * 1024 };
+enum { RUNS_BETWEEN_TLB_SCANS = 1024 }; /* a scan takes as long as a few runs */
 
 void tramp_machine_stop(tramp_machine *machine, tramp_stop stop)
 {
@@ -240,6 +241,8 @@ tramp_stop tramp_machine_run(tramp_engine *engine, uint64_t limit, const tramp_w
     machine->budget = limit;
     machine->stopped = false;
     uc_err failure = machine->mappings_changed ? tramp_machine_install_mappings(machine) : UC_ERR_OK;
+    if (++machine->runs % RUNS_BETWEEN_TLB_SCANS == 0)
+        tramp_machine_quicken_stores(machine);
     if (!failure)
         failure = run_from(machine, cpu_pc(machine));
     if (!failure && machine->wants_steps && !machine->stepping)

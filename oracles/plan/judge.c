@@ -1,5 +1,5 @@
 /* Judging a plan's cases: the engines that they share, the rules that apply to each, and its result. */
-#include "oracles/plan/stage.h"
+#include "oracles/plan/judge.h"
 
 #include "corpus/subject.h"
 #include "oracles/rules/rule.h"
@@ -162,27 +162,40 @@ static bool check_bound(tramp_stage *stage, const tramp_trial *trial, tramp_erro
 }
 
 /* The emitter's marks tell instructions from data. Without them the stub is decoded from its entry on. */
-static void count_coverage(const tramp_stage *stage, tramp_result *result)
+tramp_range *tramp_stage_instructions(const tramp_stage *stage, size_t *count)
 {
     const tramp_symbol *stub = stage->world.stub;
     const tramp_subject *subject = &stage->subject;
-    char *covered = TRAMP_NEW(stage->context.arena, char, stub->size + 1);
+    tramp_range *instructions = NULL;
     size_t line = 0;
-    for (uint64_t at = subject->line_count ? stub->start : stub->function.entry; at - stub->start < stub->size;) {
-        uint8_t bytes[TRAMP_LONGEST_INSTRUCTION];
+    *count = 0;
+    for (uint64_t at = subject->line_count ? stub->start : stub->function.entry;;) {
         while (line < subject->line_count && subject->lines[line].address < at)
             line++;
-        if (subject->line_count && (line == subject->line_count || subject->lines[line].address != at)) {
-            at++;
-            continue;
-        }
-        bool ran = stage->round.survey.covered[at - stub->start];
-        covered[result->stub_instructions++] = ran ? '1' : '0';
-        result->covered_instructions += ran;
-        size_t size = subject->line_count ? 0 : tramp_subject_bytes(subject, at, bytes, sizeof bytes);
-        at += size ? tramp_decode(stage->round.decoder, bytes, size, at).length : 1;
+        if (subject->line_count)
+            at = line < subject->line_count ? subject->lines[line].address : stub->start + stub->size;
+        uint8_t bytes[TRAMP_LONGEST_INSTRUCTION];
+        size_t size = at - stub->start < stub->size ? tramp_subject_bytes(subject, at, bytes, sizeof bytes) : 0;
+        uint64_t length = size ? tramp_decode(stage->round.decoder, bytes, size, at).length : 0;
+        if (!size || at + length - stub->start > stub->size)
+            return instructions;
+        *TRAMP_APPEND(stage->context.arena, instructions, *count) = (tramp_range){at, length};
+        at += length;
     }
-    result->covered = result->stub_instructions ? covered : NULL;
+}
+
+static void count_coverage(const tramp_stage *stage, tramp_result *result)
+{
+    size_t count = 0;
+    const tramp_range *instructions = tramp_stage_instructions(stage, &count);
+    char *covered = TRAMP_NEW(stage->context.arena, char, count + 1);
+    for (size_t i = 0; i < count; i++) {
+        bool ran = stage->round.survey.covered[instructions[i].address - stage->world.stub->start];
+        covered[i] = ran ? '1' : '0';
+        result->covered_instructions += ran;
+    }
+    result->stub_instructions = count;
+    result->covered = count ? covered : NULL;
 }
 
 static void add_figures(const tramp_stage *stage, tramp_result *result)
@@ -206,11 +219,12 @@ static const char *blind_spots(const tramp_judge *judge, const tramp_stage *stag
                : NULL;
 }
 
-static bool hear(tramp_judge *judge, tramp_stage *stage, tramp_result *result, tramp_error *error)
+static bool hear(tramp_judge *judge, tramp_stage *stage, bool brief, tramp_result *result, tramp_error *error)
 {
     const tramp_options *options = judge->plan->options;
     tramp_arena *arena = stage->context.arena;
-    tramp_trial trial = {&stage->round, NULL, NULL, options->rounds, options->trace, stage->planned->leads};
+    tramp_trial trial = {&stage->round, NULL, NULL, options->rounds, options->trace, stage->planned->leads && !brief,
+                         brief};
     stage->round.shared = &judge->shared;
     if (!tramp_attempt(&stage->context, choose_rules, &(hearing){stage, result}))
         return false;
@@ -231,16 +245,28 @@ static bool hear(tramp_judge *judge, tramp_stage *stage, tramp_result *result, t
     return !error->failed;
 }
 
-bool tramp_judge_case(tramp_judge *judge, size_t index, tramp_arena *arena, tramp_result *result, tramp_error *error)
+static const tramp_stage *judge_case(tramp_judge *judge, size_t index, const tramp_mutation *mutation, bool brief,
+                                     tramp_arena *arena, tramp_result *result, tramp_error *error)
 {
     const tramp_planned *planned = &judge->plan->cases[index];
     *result = (tramp_result){.name = planned->name};
     if (!enter_target(judge, planned->view->isa, error))
-        return false;
-    tramp_stage *stage = tramp_stage_open(arena, judge->plan, index, judge->decoder, &judge->noise, error);
-    if (!stage || (!stage->absent && !hear(judge, stage, result, error)))
-        return false;
+        return NULL;
+    tramp_stage *stage = tramp_stage_open(arena, judge->plan, index, mutation, judge->decoder, &judge->noise, error);
+    if (!stage || (!stage->absent && !hear(judge, stage, brief, result, error)))
+        return NULL;
     result->reason = result->finding_count ? NULL : stage->absent ? stage->absent : result->reason;
     result->status = result->finding_count ? TRAMP_FAILED : result->reason ? TRAMP_UNCHECKED : TRAMP_PASS;
-    return true;
+    return stage;
+}
+
+bool tramp_judge_case(tramp_judge *judge, size_t index, tramp_arena *arena, tramp_result *result, tramp_error *error)
+{
+    return judge_case(judge, index, NULL, false, arena, result, error) != NULL;
+}
+
+const tramp_stage *tramp_judge_briefly(tramp_judge *judge, size_t index, const tramp_mutation *mutation,
+                                       tramp_arena *arena, tramp_result *result, tramp_error *error)
+{
+    return judge_case(judge, index, mutation, true, arena, result, error);
 }

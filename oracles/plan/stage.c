@@ -34,6 +34,8 @@ static void compile(void *argument)
     tramp_abi_read(&stage->scope, &stage->script.abi);
     if (!find_code(stage))
         return;
+    if (stage->mutation)
+        tramp_mutate(stage->context.arena, &stage->subject, stage->mutation);
     tramp_mock_open(&stage->mock);
     tramp_script_compile(&stage->scope, stage->planned->contract_case, &stage->script);
     for (size_t i = 0; i < stage->script.step_count && !stage->round.patches; i++)
@@ -51,14 +53,15 @@ static uint64_t key_of(uint64_t seed, const char *id)
     return seed;
 }
 
-tramp_stage *tramp_stage_open(tramp_arena *arena, const tramp_plan *plan, size_t index, tramp_decoder *decoder,
-                              const tramp_noise *noise, tramp_error *error)
+tramp_stage *tramp_stage_open(tramp_arena *arena, const tramp_plan *plan, size_t index, const tramp_mutation *mutation,
+                              tramp_decoder *decoder, const tramp_noise *noise, tramp_error *error)
 {
     const tramp_planned *planned = &plan->cases[index];
     const tramp_isa *isa = planned->view->isa;
     tramp_stage *stage = TRAMP_NEW(arena, tramp_stage, 1);
     stage->plan = plan;
     stage->planned = planned;
+    stage->mutation = mutation;
     stage->context = (tramp_context){arena, plan->library, error, NULL};
     stage->scope = (tramp_scope){.context = &stage->context, .view = planned->view, .bindings = planned->bindings};
     stage->world = (tramp_world){.arena = arena,
@@ -84,7 +87,7 @@ tramp_stage *tramp_stage_preview(tramp_arena *arena, const tramp_plan *plan, siz
     const tramp_planned *planned = &plan->cases[index];
     tramp_decoder *decoder = tramp_decoder_open(arena, planned->view->isa, error);
     tramp_stage *stage =
-        decoder ? tramp_stage_open(arena, plan, index, decoder, TRAMP_NEW(arena, tramp_noise, 1), error) : NULL;
+        decoder ? tramp_stage_open(arena, plan, index, NULL, decoder, TRAMP_NEW(arena, tramp_noise, 1), error) : NULL;
     if (stage && stage->absent)
         tramp_error_set(error, planned->name.id, "%s", stage->absent);
     return error->failed ? NULL : stage;

@@ -2,12 +2,14 @@
 #ifndef TRAMP_ORACLES_PLAN_STAGE_H
 #define TRAMP_ORACLES_PLAN_STAGE_H
 
+#include "corpus/mutate.h"
 #include "oracles/plan/cases.h"
 #include "oracles/run/round.h"
 
 typedef struct tramp_stage {
     const tramp_plan *plan;
     const tramp_planned *planned;
+    const tramp_mutation *mutation; /* may be null */
     tramp_context context;
     tramp_scope scope;
     const char *absent; /* why the provider gave no code; then nothing below is set */
@@ -19,8 +21,8 @@ typedef struct tramp_stage {
 } tramp_stage;
 
 /* Null on bad input. The stage lives in `arena`. */
-tramp_stage *tramp_stage_open(tramp_arena *arena, const tramp_plan *plan, size_t index, tramp_decoder *decoder,
-                              const tramp_noise *noise, tramp_error *error);
+tramp_stage *tramp_stage_open(tramp_arena *arena, const tramp_plan *plan, size_t index, const tramp_mutation *mutation,
+                              tramp_decoder *decoder, const tramp_noise *noise, tramp_error *error);
 /* For a look at a case that will not run. A provider that gives no code is an error. */
 tramp_stage *tramp_stage_preview(tramp_arena *arena, const tramp_plan *plan, size_t index, tramp_error *error);
 

@@ -31,6 +31,7 @@ typedef struct tramp_watch {
     tramp_sighting last;   /* the instruction that was begun last */
     tramp_sighting branch; /* the last that could change the flow */
     bool pending;          /* the effects of `last` have not been seen yet */
+    bool undecided;        /* `branch` is conditional, and its way is not known yet */
     uint64_t count;        /* of instructions */
     uint64_t previous_sp;  /* before `last`, with the bias */
     tramp_range *stores;   /* the bytes that `last` changed */
@@ -39,10 +40,12 @@ typedef struct tramp_watch {
     const tramp_callee *instead_of; /* and what the contract was waiting for then */
 } tramp_watch;
 
+enum tramp_coverage { TRAMP_RAN = 1, TRAMP_TAKEN = 2, TRAMP_NOT_TAKEN = 4 };
+
 /* What the watched rounds of a case found out, together. */
 typedef struct tramp_survey {
     uint64_t lowest_sp;  /* with the bias */
-    uint8_t *covered;    /* a byte for each of the stub's: whether an instruction began there */
+    uint8_t *covered;    /* a byte for each of the stub's: the enum tramp_coverage of an instruction there */
     bool synthetic;      /* a protocol was met that the real runtime never had */
     bool private_stores; /* the subject writes variables of its own, so every round must put them back */
 } tramp_survey;

@@ -7,7 +7,6 @@
 #include <string.h>
 
 enum {
-    THOROUGH_ROUNDS = 256, /* of more than these, only the last compares the memory that is not in use */
     ROUNDS_AFTER_FAILURE = 16,
     WATCHED_TURNS = 100, /* of more than these, only a sample is watched and the rest are just run */
     SAMPLED_TURNS = 8,
@@ -111,7 +110,9 @@ static void try_pass(runner *at, tramp_pass pass)
     bool news = false;
     for (size_t i = 0; i < round->finding_count; i++)
         news |= add_new(round->arena, &at->seen, &round->findings[i]);
-    if (news)
+    if (news && at->trial->brief)
+        at->explained = at->seen;
+    else if (news)
         explain_failure(at, pass);
 }
 
@@ -141,6 +142,11 @@ static void merge_findings(tramp_arena *arena, const tramp_result *all, tramp_re
         if (first)
             *TRAMP_APPEND(arena, result->findings, result->finding_count) = finding;
     }
+}
+
+static bool goes_on(const runner *at)
+{
+    return !at->unchecked && !(at->trial->brief && at->seen.finding_count);
 }
 
 static tramp_pass watched_pass(size_t variant)
@@ -175,18 +181,19 @@ void tramp_trial_run(const tramp_trial *trial, tramp_result *result)
     bool endless = false;
     uint64_t turns = round->mock->scope->turns, rounds = turns > trial->rounds ? turns : trial->rounds;
     uint64_t watched = turns <= WATCHED_TURNS ? turns : SAMPLED_TURNS;
-    for (size_t i = 0; (i < round->script->variant_count || (i < watched && !at.failed)) && !at.unchecked && !endless;
+    for (size_t i = 0; (i < round->script->variant_count || (i < watched && !at.failed)) && goes_on(&at) && !endless;
          i++) {
         try_pass(&at, watched_pass(i));
         result->instructions = i ? result->instructions : round->watch.count;
         endless = round->watch.count >= round->abi->instruction_limit;
     }
-    for (uint64_t end = endless ? 0 : rounds; result->rounds < end && !at.unchecked; result->rounds++) {
+    /* A stray store stays where it is, so only the last round compares the memory that is not in use. */
+    for (uint64_t end = endless ? 0 : rounds; result->rounds < end && goes_on(&at); result->rounds++) {
         uint64_t number = result->rounds;
         try_pass(&at, (tramp_pass){.number = number,
                                    .variant = (size_t)(number / 2),
                                    .spills = number % 2,
-                                   .thorough = rounds <= THOROUGH_ROUNDS || number + 1 == end});
+                                   .thorough = number + 1 == end});
         if (at.failed && end - number > ROUNDS_AFTER_FAILURE)
             end = number + ROUNDS_AFTER_FAILURE;
     }

@@ -67,7 +67,7 @@ void tramp_watch_begin(tramp_round *round)
     }
     tramp_watch *watch = &round->watch;
     watch->last = watch->branch = (tramp_sighting){.pc = round->now.word[round->isa->pc]};
-    watch->pending = false;
+    watch->pending = watch->undecided = false;
     watch->previous_sp = tramp_round_sp(round);
     if (!watch->stores)
         watch->stores = TRAMP_NEW(world->arena, tramp_range, MOST_STORES);
@@ -84,6 +84,24 @@ void tramp_watch_absorb(tramp_round *round, const char *cause)
     round->watch.previous_sp = tramp_round_sp(round);
 }
 
+static void cover(tramp_round *round, uint64_t pc, enum tramp_coverage what)
+{
+    const tramp_symbol *stub = round->world->stub;
+    if (pc - stub->start < stub->size)
+        round->survey.covered[pc - stub->start] |= (uint8_t)what;
+}
+
+static void note_way(tramp_round *round)
+{
+    const tramp_sighting *branch = &round->watch.branch;
+    uint64_t past = round->now.word[round->isa->pc] - branch->pc;
+    uint64_t slot = branch->instruction.delayed ? branch->instruction.length : 0;
+    if (past == slot && slot)
+        return;
+    cover(round, branch->pc, past == branch->instruction.length + slot ? TRAMP_NOT_TAKEN : TRAMP_TAKEN);
+    round->watch.undecided = false;
+}
+
 void tramp_watch_settle(tramp_round *round)
 {
     tramp_watch *watch = &round->watch;
@@ -94,6 +112,8 @@ void tramp_watch_settle(tramp_round *round)
     if (round->history)
         tramp_history_event(round->history, TRAMP_EVENT_INSTRUCTION, watch->last.pc, NULL, &round->now);
     compare_all(round, true);
+    if (watch->undecided)
+        note_way(round);
     uint64_t sp = tramp_round_sp(round);
     if (sp < round->survey.lowest_sp && sp >= round->world->stack->address)
         round->survey.lowest_sp = sp;
@@ -130,8 +150,7 @@ bool tramp_watch_instruction(void *context, uint64_t pc)
     uint8_t bytes[TRAMP_LONGEST_INSTRUCTION];
     size_t size = tramp_world_read(round->world, pc, false, bytes, sizeof bytes);
     tramp_sighting next = {pc, tramp_decode(round->decoder, bytes, size, pc)};
-    if (pc - round->world->stub->start < round->world->stub->size)
-        round->survey.covered[pc - round->world->stub->start] = true;
+    cover(round, pc, TRAMP_RAN);
     tramp_watch_arrival(round, pc);
     TRAMP_EACH_RULE(round, before, round, data, &next);
     if (round->patches)
@@ -139,6 +158,7 @@ bool tramp_watch_instruction(void *context, uint64_t pc)
     watch->last = next;
     if (next.instruction.flow != TRAMP_FLOW_NEXT)
         watch->branch = next;
+    watch->undecided |= next.instruction.conditional;
     watch->previous_sp = tramp_round_sp(round);
     watch->pending = true;
     watch->count++;
