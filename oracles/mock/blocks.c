@@ -61,6 +61,7 @@ static const struct block_kind {
     {"signature", tramp_signature_block},
     {"arguments", tramp_arguments_block},
     {"imt-table", tramp_imt_table},
+    {"page", tramp_page_block},
 };
 
 tramp_term tramp_block_build(tramp_mock *mock, const cJSON *entry)

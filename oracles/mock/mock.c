@@ -94,6 +94,21 @@ const tramp_callee *tramp_mock_callee_at(const tramp_mock *mock, uint64_t addres
     return NULL;
 }
 
+/* A trap goes there, so it is made only for a case that speaks of it. */
+static tramp_term make_continuation(tramp_mock *mock)
+{
+    const tramp_symbol *stub = mock->world->stub;
+    if (!stub->size)
+        tramp_refuse(mock->scope->context, NULL, "%s has no size, so the place where it falls through is unknown",
+                     stub->name);
+    tramp_callee *next = TRAMP_NEW(mock->world->arena, tramp_callee, 1);
+    uint64_t end = stub->start + stub->size;
+    *next = (tramp_callee){.name = "the code after it", .function = {end, end, 0}};
+    plant_callee(mock, next);
+    tramp_binding_add(mock->world->arena, &mock->names, "continuation", callee_term(mock, next), NULL);
+    return callee_term(mock, next);
+}
+
 static bool find_name(tramp_scope *scope, const char *name, const cJSON *at, tramp_term *term)
 {
     tramp_mock *mock = scope->mock.mock;
@@ -104,6 +119,10 @@ static bool find_name(tramp_scope *scope, const char *name, const cJSON *at, tra
             role->mentioned |= term->callee == &role->callee;
             mock->lacks_roles |= role->mentioned && role->callee.unbound;
         }
+        return true;
+    }
+    if (strcmp(name, "continuation") == 0) {
+        *term = make_continuation(mock);
         return true;
     }
     const cJSON *entry = tramp_json_get(tramp_json_get(mock->contract_case, "blocks"), name);
@@ -200,5 +219,9 @@ void tramp_mock_open(tramp_mock *mock)
 
     tramp_callee *stub = TRAMP_NEW(world->arena, tramp_callee, 1);
     *stub = (tramp_callee){.name = world->stub->name, .function = world->stub->function};
-    tramp_binding_add(world->arena, &mock->names, "stub", callee_term(mock, stub), NULL);
+    tramp_term term = callee_term(mock, stub);
+    tramp_binding_add(world->arena, &term.members, "size", tramp_number_term(mock->scope, world->stub->size), NULL);
+    tramp_binding_add(world->arena, &term.members, "reserved", tramp_number_term(mock->scope, world->stub->reserved),
+                      NULL);
+    tramp_binding_add(world->arena, &mock->names, "stub", term, NULL);
 }

@@ -46,6 +46,7 @@ tramp_term tramp_signature_block(tramp_mock *mock, const tramp_block *block);
 const cJSON *tramp_signature_table(tramp_scope *scope);
 tramp_term tramp_arguments_block(tramp_mock *mock, const tramp_block *block);
 
+tramp_term tramp_page_block(tramp_mock *mock, const tramp_block *block);
 tramp_term tramp_rgctx_chain(tramp_mock *mock, const tramp_block *block);
 const cJSON *tramp_rgctx_levels(tramp_scope *scope);
 

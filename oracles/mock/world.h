@@ -19,6 +19,7 @@ typedef struct tramp_region {
     uint64_t origin;    /* the address that offsets in messages count from */
     tramp_range in_use; /* what every round compares; the rest waits for a thorough one */
     bool refreshed;     /* `in_use` gets fresh noise in each round */
+    bool reprotected;   /* this round has given it another access */
     uint8_t *image;     /* what it should hold */
     uint8_t *live;      /* the engine's */
     uint8_t *seen;      /* `live` before the instruction that is being watched */
@@ -49,6 +50,7 @@ typedef struct tramp_world {
     tramp_region *recent;
     uint64_t next_free;
     tramp_machine *machine;
+    bool reprotected;    /* some region is */
     const char *trouble; /* why it cannot be loaded */
 
     struct tramp_undo *undo; /* what this round has changed in the images */
@@ -87,6 +89,9 @@ bool tramp_world_write(tramp_world *world, uint64_t address, const uint8_t *byte
 /* Takes what is there as what should be, until tramp_world_rewind. */
 void tramp_world_accept(tramp_world *world, uint64_t address, size_t size);
 void tramp_world_rewind(tramp_world *world);
+/* Changes the access of the region at an address, until the round restores it. False if the engine cannot. */
+bool tramp_world_protect(tramp_world *world, uint64_t address, unsigned access);
+bool tramp_world_restore_access(tramp_world *world);
 
 /* Whether a byte is the subject's own variable, of which a contract says nothing. */
 bool tramp_world_is_private(const tramp_world *world, uint64_t address);

@@ -105,10 +105,37 @@ static void add_application(const writer *out, const tramp_application *applicat
         add_line(out, "  result", expression_text(out, application->result));
 }
 
+static const char *exit_text(const writer *out, const tramp_step *step)
+{
+    switch (step->exit) {
+    case TRAMP_EXIT_JUMPS:
+        return tramp_format(out->arena, "jumps to %s", step->destination);
+    case TRAMP_EXIT_FAULTS:
+        return tramp_format(out->arena, "faults on %s", step->destination);
+    case TRAMP_EXIT_FALLS_THROUGH:
+        return "falls through";
+    case TRAMP_EXIT_STAYS:
+        return "stays in the last call";
+    default:
+        return "returns";
+    }
+}
+
+static void add_set(const writer *out, const tramp_step *step)
+{
+    add_condition(out, "set", &step->given);
+    for (const tramp_protection *at = step->protections; at < step->protections + step->protection_count; at++)
+        add_line(out, "set", tramp_format(out->arena, "the access of %s to %s", at->page, at->rights));
+}
+
 static void add_step(const writer *out, const tramp_step *step)
 {
     const tramp_isa *isa = out->round->isa;
-    add_condition(out, "given", &step->given);
+    if (step->kind == TRAMP_STEP_SET) {
+        add_set(out, step);
+        return;
+    }
+    add_condition(out, step->kind == TRAMP_STEP_RESUME ? "resume" : "given", &step->given);
     if (step->kind == TRAMP_STEP_APPLY) {
         add_application(out, step->application);
         add_condition(out, "then", &step->then);
@@ -126,10 +153,9 @@ static void add_step(const writer *out, const tramp_step *step)
         add_line(out, "while", expression_text(out, step->invariants[i].active));
         add_condition(out, "  holds", &step->invariants[i].holds);
     }
-    add_line(out, "exit",
-             step->exit == TRAMP_EXIT_JUMPS     ? tramp_format(out->arena, "jumps to %s", step->destination)
-             : step->exit == TRAMP_EXIT_RETURNS ? "returns"
-                                                : "stays in the last call");
+    add_line(out, "exit", exit_text(out, step));
+    for (size_t i = 0; i < step->demand_count; i++)
+        add_line(out, "demands", step->demands[i].text);
     add_condition(out, "then", &step->then);
     add_line(out, "keeps", tramp_set_text(out->arena, isa, &step->keeps));
 }

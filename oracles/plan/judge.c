@@ -229,8 +229,9 @@ static bool hear(tramp_judge *judge, tramp_stage *stage, bool brief, tramp_resul
     if (!tramp_attempt(&stage->context, choose_rules, &(hearing){stage, result}))
         return false;
     trial.stepping = open_machine(judge, TRAMP_ENGINE_STEPPING, arena, result);
-    trial.quick = trial.stepping && options->rounds > FEW_ROUNDS ? open_machine(judge, TRAMP_ENGINE_FAST, arena, result)
-                                                                 : trial.stepping;
+    /* Only an engine that steps knows the state at a fault. */
+    bool fast = trial.stepping && options->rounds > FEW_ROUNDS && !stage->script.faults;
+    trial.quick = fast ? open_machine(judge, TRAMP_ENGINE_FAST, arena, result) : trial.stepping;
     if (!trial.quick)
         return true;
     stage->round.initial = &judge->initial;

@@ -10,6 +10,10 @@ static const char *wanted(const tramp_round *round)
     const tramp_callee *awaited = tramp_round_awaited(round);
     if (awaited && awaited != round->step->exit_callee)
         return tramp_format(round->arena, "call %s", awaited->name);
+    if (round->step->exit == TRAMP_EXIT_FAULTS)
+        return tramp_format(round->arena, "fault on %s", round->step->destination);
+    if (round->step->exit == TRAMP_EXIT_FALLS_THROUGH)
+        return "fall through at its end";
     return round->step->exit == TRAMP_EXIT_RETURNS ? "return to the caller"
                                                    : tramp_format(round->arena, "jump to %s", round->step->destination);
 }
@@ -88,6 +92,9 @@ void tramp_report_stop(tramp_round *round, const tramp_stop *stop)
                                stop->kind == TRAMP_STOP_READ_FAULT ? "reading" : "writing",
                                tramp_address_text(round, stop->address));
         tramp_add_origin(round, finding, stop->address);
+        if (round->step->exit == TRAMP_EXIT_FAULTS)
+            tramp_add_detail(round, finding, "it should %s, at 0x%" PRIx64, wanted(round),
+                             tramp_evaluate(round, round->step->fault_address));
         break;
     case TRAMP_STOP_ILLEGAL:
         finding = tramp_report(round, "exit", "illegal instruction", "it ran into an illegal instruction");

@@ -26,7 +26,7 @@ static void before(tramp_round *round, void *data, const tramp_sighting *next)
     const tramp_instruction *last = &watch->last.instruction;
     /* After a mock has run, the last instruction is the call to it. */
     bool arrived = last->needs_pad && (last->flow != TRAMP_FLOW_CALL || next->pc != watch->last.pc + last->length);
-    if (last->length == 0 && !(next->instruction.is_pad & TRAMP_PAD_CALL))
+    if (last->length == 0 && round->step->kind != TRAMP_STEP_RESUME && !(next->instruction.is_pad & TRAMP_PAD_CALL))
         tramp_blame(round, tramp_report(round, "landing-pad", "entry", "the entry is not a landing pad for calls"),
                     next->pc);
     else if (arrived && !(next->instruction.is_pad & last->needs_pad))

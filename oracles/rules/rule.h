@@ -57,6 +57,8 @@ const tramp_claims *tramp_best_variant(tramp_round *round, const tramp_condition
 void tramp_report_claims(tramp_round *round, const tramp_claims *claims, const char *rule, const char *moment);
 /* Reports each register of the set that is not as it was at entry. `callee` is null at the exit. */
 void tramp_check_kept(tramp_round *round, const tramp_state *set, const char *rule, const tramp_callee *callee);
+/* Reports each of the step's demands that is not met. */
+void tramp_check_demands(tramp_round *round);
 /* Ends the round after a load of an expression has failed, unless the subject can supply the page. */
 void tramp_report_unreadable(tramp_round *round, const char *rule, const char *who);
 

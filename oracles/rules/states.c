@@ -78,6 +78,20 @@ void tramp_report_claims(tramp_round *round, const tramp_claims *claims, const c
                          moment);
 }
 
+void tramp_check_demands(tramp_round *round)
+{
+    const tramp_step *step = round->step;
+    for (const tramp_demand *demand = step->demands; demand < step->demands + step->demand_count && !round->over;
+         demand++) {
+        round->load_failed = false;
+        bool met = tramp_evaluate(round, demand->truth) != 0;
+        if (round->load_failed)
+            tramp_report_unreadable(round, demand->rule, demand->text);
+        else if (!met)
+            tramp_blame_last(round, tramp_report(round, demand->rule, demand->text, "%s", demand->otherwise));
+    }
+}
+
 /* "bytes 8..15 differ", unless all of the register does. Byte 0 is the least significant. */
 static const char *which_bytes(const tramp_round *round, const tramp_register *reg, const tramp_state *wrong)
 {

@@ -45,8 +45,11 @@ static void enter(tramp_round *round)
 {
     size_t words = round->isa->state_words;
     const tramp_condition *given = &round->step->given;
-    memcpy(round->now.word, round->initial->word, words * sizeof(uint64_t));
-    tramp_noise_blend(round->world->noise, tramp_round_draw(round), round->now.word, round->free_bits->word, words);
+    bool afresh = round->step->kind != TRAMP_STEP_RESUME;
+    if (afresh) {
+        memcpy(round->now.word, round->initial->word, words * sizeof(uint64_t));
+        tramp_noise_blend(round->world->noise, tramp_round_draw(round), round->now.word, round->free_bits->word, words);
+    }
     memcpy(round->entry.word, round->now.word, words * sizeof(uint64_t));
     const tramp_claims *claims = &given->variants[round->pass.variant % given->count];
     tramp_claims_set(round, claims);
@@ -60,7 +63,7 @@ static void enter(tramp_round *round)
     }
     memcpy(round->entry.word, round->now.word, words * sizeof(uint64_t));
     round->next_call = 0;
-    round->engine->operations->start(round->engine, &round->now);
+    (afresh ? round->engine->operations->start : round->engine->operations->set_state)(round->engine, &round->now);
     if (round->pass.watched) {
         tramp_watch_begin(round);
         TRAMP_EACH_RULE(round, enter, round, data);
@@ -102,7 +105,8 @@ const tramp_callee *tramp_round_awaited(const tramp_round *round)
 static bool is_exit(tramp_round *round)
 {
     const tramp_condition *then = &round->step->then;
-    for (size_t i = 0; i < then->count && round->step->exit != TRAMP_EXIT_STAYS; i++) {
+    bool leaves = round->step->exit != TRAMP_EXIT_STAYS && round->step->exit != TRAMP_EXIT_FAULTS;
+    for (size_t i = 0; i < then->count && leaves; i++) {
         for (size_t j = 0; j < then->variants[i].count; j++) {
             const tramp_claim *claim = &then->variants[i].items[j];
             if (!claim->base && claim->word == round->isa->pc && claim->mask && tramp_claim_holds(round, claim))
@@ -110,6 +114,12 @@ static bool is_exit(tramp_round *round)
         }
     }
     return false;
+}
+
+static bool is_awaited_fault(tramp_round *round, uint64_t address)
+{
+    const tramp_step *step = round->step;
+    return step->exit == TRAMP_EXIT_FAULTS && address - tramp_evaluate(round, step->fault_address) < step->fault_size;
 }
 
 /* What the ABI or the contract lets the stub change is taken as it is, so that all the rest must be as it was. */
@@ -144,6 +154,8 @@ static void leave(tramp_round *round)
     round->outcome = tramp_best_variant(round, &round->step->then);
     round->survey.synthetic |= round->outcome->synthetic;
     TRAMP_EACH_RULE(round, leave, round, data);
+    if (round->step->demand_count)
+        tramp_check_demands(round);
     if (round->over)
         return;
     accept_changes(round);
@@ -178,7 +190,7 @@ static bool serve_stop(tramp_round *round, const tramp_stop *stop)
     tramp_call *call = arrived ? match_call(round, stop->pc) : NULL;
     if (call)
         return serve_call(round, call, stop->pc);
-    if (arrived && is_exit(round)) {
+    if (arrived ? is_exit(round) : faulted && is_awaited_fault(round, stop->address)) {
         leave(round);
         return false;
     }
@@ -238,7 +250,11 @@ void tramp_round_run(tramp_round *round)
         round->step = &round->script->steps[i];
         if (round->step->kind == TRAMP_STEP_APPLY)
             tramp_round_apply(round);
+        else if (round->step->kind == TRAMP_STEP_SET)
+            tramp_round_set(round);
         else
             tramp_round_run_code(round);
     }
+    if (round->world->reprotected)
+        tramp_round_restore_access(round);
 }

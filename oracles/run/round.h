@@ -100,6 +100,9 @@ void tramp_round_run(tramp_round *round);
 /* These do the round's `step`. */
 void tramp_round_run_code(tramp_round *round);
 void tramp_round_apply(tramp_round *round);
+void tramp_round_set(tramp_round *round);
+/* Undoes what `set` did to the access of pages. */
+void tramp_round_restore_access(tramp_round *round);
 /* Whether the step's `then` speaks of a byte of memory. */
 bool tramp_step_names_byte(tramp_round *round, uint64_t address);
 

@@ -50,6 +50,7 @@ typedef struct tramp_term {
     tramp_term_kind kind;
     bool at_entry;
     bool is_signed;
+    bool is_page; /* the address of a `page` block */
     const tramp_expression *number;
     uint64_t size;
     const char *text;

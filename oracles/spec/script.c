@@ -3,6 +3,7 @@
 
 #include "base/bytes.h"
 #include "oracles/spec/application.h"
+#include "oracles/spec/faults.h"
 #include "oracles/spec/merge.h"
 
 static const cJSON *required(const tramp_scope *scope, const cJSON *object, const char *key)
@@ -88,9 +89,26 @@ static tramp_term nearest_entry(tramp_scope *scope, const tramp_callee *callee)
     return entry;
 }
 
+static void compile_fall_through(tramp_scope *scope, const cJSON *exit, tramp_step *step)
+{
+    tramp_term next = tramp_term_parse(scope, "continuation", exit, false);
+    tramp_term sp = tramp_term_parse(scope, "sp", exit, true);
+    step->exit = TRAMP_EXIT_FALLS_THROUGH;
+    claim_pc(scope, &step->then, &next, "the end of the code", exit);
+    claim(scope, &step->then, "sp", &sp, "sp at entry", exit);
+}
+
 /* The exit gives the first claims of `then`, so that a contract can overrule them. */
 static void compile_exit(tramp_scope *scope, const cJSON *exit, tramp_step *step)
 {
+    if (tramp_json_get(exit, "faults")) {
+        tramp_fault_compile(scope, exit, step);
+        return;
+    }
+    if (cJSON_IsString(exit) && strcmp(exit->valuestring, "falls through") == 0) {
+        compile_fall_through(scope, exit, step);
+        return;
+    }
     const cJSON *jumps = cJSON_IsObject(exit) ? required(scope, exit, "jumps") : NULL;
     step->exit = jumps                                     ? TRAMP_EXIT_JUMPS
                  : strcmp(exit->valuestring, "stays") == 0 ? TRAMP_EXIT_STAYS
@@ -137,14 +155,25 @@ static void note_claims(const tramp_condition *condition, tramp_state *due, tram
     }
 }
 
+static void compile_start(tramp_scope *scope, const cJSON *node, const tramp_script *script, tramp_step *step)
+{
+    const cJSON *resume = tramp_json_get(node, "resume");
+    const cJSON *run = resume ? resume : required(scope, node, "run");
+    tramp_term code = tramp_term_of(scope, run);
+    claim_pc(scope, &step->given, &code, run->valuestring, run);
+    if (resume) {
+        step->kind = TRAMP_STEP_RESUME;
+        tramp_require_fault(scope, script, resume);
+        return;
+    }
+    tramp_condition_use(scope, &step->given, "called", TRAMP_TO_SET);
+    tramp_condition_use(scope, &step->given, "entered", TRAMP_TO_SET);
+}
+
 static void compile_step(tramp_scope *scope, const cJSON *node, tramp_script *script, tramp_step *step)
 {
     tramp_arena *arena = scope->context->arena;
-    const cJSON *run = required(scope, node, "run");
-    tramp_term code = tramp_term_of(scope, run);
-    claim_pc(scope, &step->given, &code, run->valuestring, run);
-    tramp_condition_use(scope, &step->given, "called", TRAMP_TO_SET);
-    tramp_condition_use(scope, &step->given, "entered", TRAMP_TO_SET);
+    compile_start(scope, node, script, step);
     tramp_condition_add(scope, &step->given, tramp_json_get(node, "given"), TRAMP_TO_SET);
 
     const cJSON *item = NULL;
@@ -156,6 +185,10 @@ static void compile_step(tramp_scope *scope, const cJSON *node, tramp_script *sc
             compile_invariant(scope, item, TRAMP_APPEND(arena, step->invariants, step->invariant_count));
     compile_exit(scope, required(scope, node, "exit"), step);
     tramp_condition_add(scope, &step->then, tramp_json_get(node, "then"), TRAMP_TO_CHECK);
+    tramp_demands_compile(scope, tramp_json_get(node, "demands"), step);
+    for (size_t i = 0; i < step->demand_count; i++)
+        note_reads(step->demands[i].truth, &script->due);
+    script->faults |= step->exit == TRAMP_EXIT_FAULTS;
 
     const cJSON *keeps = tramp_json_get(node, "keeps");
     step->keeps = *set_or(scope, keeps, step->exit == TRAMP_EXIT_STAYS ? "" : "preserved");
@@ -185,6 +218,8 @@ void tramp_script_compile(tramp_scope *scope, const cJSON *contract_case, tramp_
         tramp_step *step = TRAMP_APPEND(scope->context->arena, script->steps, script->step_count);
         if (tramp_json_get(node, "apply"))
             compile_apply(scope, node, step);
+        else if (tramp_json_get(node, "set"))
+            tramp_set_step_compile(scope, tramp_json_get(node, "set"), step);
         else
             compile_step(scope, node, script, step);
         if (step->given.count > script->variant_count)

@@ -59,14 +59,31 @@ typedef struct tramp_invariant {
 typedef enum tramp_exit_kind {
     TRAMP_EXIT_RETURNS,
     TRAMP_EXIT_JUMPS,
+    TRAMP_EXIT_FALLS_THROUGH,
+    TRAMP_EXIT_FAULTS,
     TRAMP_EXIT_STAYS /* the last call never returns */
 } tramp_exit_kind;
 
-typedef enum tramp_step_kind { TRAMP_STEP_RUN, TRAMP_STEP_APPLY } tramp_step_kind;
+/* Something that is true at the exit, and is not the value of a place. */
+typedef struct tramp_demand {
+    const tramp_expression *truth;
+    const char *text; /* as the JSON has it */
+    const char *rule, *otherwise;
+} tramp_demand;
+
+typedef struct tramp_protection {
+    uint64_t address;
+    unsigned access;           /* of enum tramp_page_access */
+    const char *page, *rights; /* as the JSON has them */
+} tramp_protection;
+
+typedef enum tramp_step_kind { TRAMP_STEP_RUN, TRAMP_STEP_RESUME, TRAMP_STEP_SET, TRAMP_STEP_APPLY } tramp_step_kind;
 
 typedef struct tramp_step {
     tramp_step_kind kind;
     struct tramp_application *application; /* of an `apply`, which has only `given` and `then` besides */
+    tramp_protection *protections;         /* of a `set`, which has only `given` besides */
+    size_t protection_count;
     tramp_condition given;
     tramp_call *calls;
     size_t call_count;
@@ -77,6 +94,10 @@ typedef struct tramp_step {
     const tramp_callee *exit_callee; /* null where the exit is a computed address */
     tramp_condition then;            /* with pc, sp and the return address */
     tramp_state keeps;               /* less what `then` speaks of */
+    const tramp_expression *fault_address;
+    uint64_t fault_size; /* how many addresses from there on will do */
+    tramp_demand *demands;
+    size_t demand_count;
 } tramp_step;
 
 typedef struct tramp_script {
@@ -85,6 +106,7 @@ typedef struct tramp_script {
     size_t step_count;
     size_t variant_count; /* the most that any step is given */
     tramp_state due;      /* every bit of the CPU that a check reads */
+    bool faults;          /* some step ends in one */
 } tramp_script;
 
 void tramp_script_compile(tramp_scope *scope, const cJSON *contract_case, tramp_script *script);
