@@ -7,6 +7,7 @@ typedef struct throw_frame {
     int32_t stack_arguments;
     int32_t arrays[TRAMP_THROW_ARRAYS];
     tramp_saved recorded;
+    bool site_in_place; /* the second argument is the pc to pass, and stays where it is */
 } throw_frame;
 
 /* From here on the stub seems to have been called from the place of the throw. */
@@ -130,7 +131,7 @@ static tramp_reg fetch(tramp_emitter *e, const tramp_throw_helper *helper, const
     case TRAMP_PASS_OFFSET:
         return tramp_framed(e, e->target->arguments[1]);
     case TRAMP_PASS_PC:
-        return tramp_return_address(AT(e), spare);
+        return frame->site_in_place ? tramp_framed(e, e->target->arguments[1]) : tramp_return_address(AT(e), spare);
     case TRAMP_PASS_SP:
         return tramp_caller_sp(AT(e), spare);
     case TRAMP_PASS_REGISTER:
@@ -188,6 +189,18 @@ static void pass_in_registers(tramp_emitter *e, const tramp_throw_helper *helper
     }
 }
 
+/* Whether the helper wants the place of the throw as its second argument, and nowhere else. */
+static bool passes_site_in_place(const tramp_throw_helper *helper, const throw_frame *frame)
+{
+    for (unsigned i = 0; i < TRAMP_THROW_ARGUMENTS; i++)
+        if ((helper->arguments[i].value == TRAMP_PASS_PC) != (i == 1))
+            return false;
+    for (unsigned i = 0; i < TRAMP_THROW_ARRAYS; i++)
+        if (frame->arrays[i] != TRAMP_ABSENT && helper->arrays[i].pc != TRAMP_ABSENT)
+            return false;
+    return true;
+}
+
 bool tramp_emit_throw(const tramp_site *site, const tramp_throw_helper *helper, const tramp_exception_maker *maker,
                       tramp_throw_site from, tramp_stub *stub)
 {
@@ -196,9 +209,11 @@ bool tramp_emit_throw(const tramp_site *site, const tramp_throw_helper *helper, 
     tramp_begin(e, site, NULL, TRAMP_C_FUNCTION, stub);
     if (!plan_frame(e, helper, maker, &frame))
         return tramp_finish(e);
+    frame.site_in_place = from == TRAMP_SITE_ADDRESS && !maker && passes_site_in_place(helper, &frame);
 
     tramp_enter(AT(e));
-    take_site(e, from);
+    if (!frame.site_in_place)
+        take_site(e, from);
     OP(e)->open_frame(e);
     if (maker)
         make_exception(e, maker);
