@@ -17,6 +17,11 @@ packages_for() {
     lint) echo clang-format clang-tidy shellcheck flake8 ;;
     # One for each make target outside `make test`.
     fuzz) echo clang-14 libclang-rt-14-dev binutils-x86-64-linux-gnu ;;
+    test-compilers)
+        for machine in s390x powerpc powerpc64 powerpc64le sparc64 aarch64; do
+            echo "gcc-$machine-linux-gnu"
+        done
+        ;;
     test-browser) echo python3 chromium binutils-aarch64-linux-gnu ;;
     test-real)
         echo python3 gdb mono-mcs qemu-user libc6-arm64-cross libc6-s390x-cross libc6-ppc64el-cross
