@@ -147,7 +147,8 @@ static const char *run(bench *b, tramp_function function, uint64_t return_to)
     b->engine->operations->start(b->engine, &b->state);
     tramp_stop stop = b->engine->operations->run(b->engine, INSTRUCTION_LIMIT, NULL);
     if (stop.kind != TRAMP_STOP_TRAP || stop.pc != return_to)
-        return tramp_format(b->arena, "it stopped at 0x%" PRIx64 " (kind %d) instead of returning", stop.pc, stop.kind);
+        return tramp_format(b->arena, "it stopped at 0x%" PRIx64 " instead of returning: %s", stop.pc,
+                            stop.reason ? stop.reason : "a fault or a trap");
     b->engine->operations->get_state(b->engine, &b->state);
     return NULL;
 }
