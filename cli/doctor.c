@@ -71,6 +71,10 @@ static bool examine(void *context, size_t index, tramp_arena *scratch, FILE *out
     const struct examination *examination = context;
     const tramp_isa *isa = tramp_isa_find(examination->targets.items[index / examination->engines.count]);
     const char *name = examination->engines.items[index % examination->engines.count];
+    if (!tramp_engine_has(name, isa)) {
+        fputs("has no such CPU", out);
+        return true;
+    }
     tramp_state observable;
     memset(&observable, 0xff, sizeof observable);
     for (tramp_engine_mode mode = TRAMP_ENGINE_FAST; mode <= TRAMP_ENGINE_STEPPING; mode++) {

@@ -2,7 +2,9 @@
 #include "base/bytes.h"
 #include "emulate/isa/aarch64.h"
 #include "emulate/isa/details.h"
+#include "emulate/isa/loongarch64.h"
 #include "emulate/isa/ppc.h"
+#include "emulate/isa/riscv64.h"
 #include "emulate/isa/s390x.h"
 #include "emulate/isa/sparc.h"
 #include "emulate/isa/x86_64.h"
@@ -10,8 +12,8 @@
 #include <strings.h>
 
 static const tramp_isa *const targets[] = {
-    &tramp_isa_s390x,   &tramp_isa_ppc32,   &tramp_isa_ppc64,  &tramp_isa_ppc64le,
-    &tramp_isa_sparc32, &tramp_isa_sparc64, &tramp_isa_x86_64, &tramp_isa_aarch64,
+    &tramp_isa_s390x,   &tramp_isa_ppc32,  &tramp_isa_ppc64,   &tramp_isa_ppc64le, &tramp_isa_sparc32,
+    &tramp_isa_sparc64, &tramp_isa_x86_64, &tramp_isa_aarch64, &tramp_isa_riscv64, &tramp_isa_loongarch64,
 };
 
 const tramp_isa *tramp_isa_at(size_t index)
