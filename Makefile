@@ -20,7 +20,7 @@ PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 sources = $(sort $(shell find $(1) -name '$(2)' 2>/dev/null))
 objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
 EMIT_OBJECTS := $(call objects,$(call sources,emit,*.c))
-CHECK_OBJECTS := $(call objects,$(call sources,base corpus emulate oracles reports,*.c) \
+CHECK_OBJECTS := $(call objects,$(call sources,api base corpus emulate oracles reports,*.c) \
 	$(BUILD)/embedded/oracle.c $(BUILD)/embedded/report.c)
 CLI_OBJECTS := $(call objects,$(call sources,cli,*.c))
 UNIT_OBJECTS := $(call objects,$(call sources,tests/unit,*.c))

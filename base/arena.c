@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 /* Under AddressSanitizer each allocation is a chunk of its own, so that an overrun is seen. */
 #ifdef __SANITIZE_ADDRESS__
@@ -27,24 +28,39 @@ struct tramp_cleanup {
     void *object;
 };
 
-static _Noreturn void exhausted(const tramp_arena *arena)
+static _Thread_local jmp_buf *out_of_memory;
+
+jmp_buf *tramp_on_exhaustion(jmp_buf *escape)
 {
-    if (arena->out_of_memory)
-        longjmp(*arena->out_of_memory, 1);
+    jmp_buf *before = out_of_memory;
+    out_of_memory = escape;
+    return before;
+}
+
+void tramp_exhausted(void)
+{
+    if (out_of_memory)
+        longjmp(*out_of_memory, 1);
     abort();
+}
+
+bool tramp_can_map(size_t size)
+{
+    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return memory != MAP_FAILED && munmap(memory, size) == 0;
 }
 
 void *tramp_allocate(tramp_arena *arena, size_t count, size_t size)
 {
     size_t total = 0;
     if (__builtin_mul_overflow(count, size, &total) || total > SIZE_MAX / 2)
-        exhausted(arena);
+        tramp_exhausted();
     size_t start = (arena->used + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
     if (!arena->chunk || start + total > arena->chunk->size) {
         size_t capacity = total > CHUNK_SIZE ? total : CHUNK_SIZE;
         struct tramp_chunk *chunk = malloc(sizeof *chunk + capacity);
         if (!chunk)
-            exhausted(arena);
+            tramp_exhausted();
         chunk->previous = arena->chunk;
         chunk->size = capacity;
         arena->chunk = chunk;
@@ -87,7 +103,7 @@ char *tramp_vformat(tramp_arena *arena, const char *format, va_list arguments)
     int length = vsnprintf(small, sizeof small, format, again);
     va_end(again);
     if (length < 0)
-        exhausted(arena);
+        tramp_exhausted();
     size_t size = (size_t)length;
     if (size < sizeof small)
         return tramp_copy(arena, small, size);

@@ -15,8 +15,13 @@ typedef struct tramp_arena {
     struct tramp_chunk *chunk;
     size_t used;
     struct tramp_cleanup *cleanups;
-    jmp_buf *out_of_memory; /* where to go when the system has no more; without it the process aborts */
 } tramp_arena;
+
+/* Sets where this thread goes when memory runs out, and gives the place that it had. With none, the process aborts. */
+jmp_buf *tramp_on_exhaustion(jmp_buf *escape);
+_Noreturn void tramp_exhausted(void);
+/* Whether the system would give this much more. To be asked before a library that cannot bear a refusal. */
+bool tramp_can_map(size_t size);
 
 /* Zeroed and aligned for any type. Never null. */
 void *tramp_allocate(tramp_arena *arena, size_t count, size_t size) __attribute__((returns_nonnull, malloc));

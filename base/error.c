@@ -1,6 +1,8 @@
 /* Recording errors, and guessing what a misspelt name meant. */
 #include "base/error.h"
 
+#include "base/text.h"
+
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
@@ -61,4 +63,11 @@ const char *tramp_suggest(tramp_arena *arena, const char *word, const tramp_stri
         }
     }
     return nearest ? tramp_format(arena, "; did you mean '%s'?", nearest) : "";
+}
+
+void tramp_error_write(FILE *out, const tramp_error *error)
+{
+    static const tramp_syntax lines = {.escapes = {['\n'] = "\n"}};
+    tramp_print(out, &tramp_plain_syntax, "%s%s", error->where, *error->where ? ": " : "");
+    tramp_print(out, &lines, "%s\n", error->message);
 }

@@ -148,16 +148,16 @@ tramp_sheet *tramp_sheet_open(tramp_arena *arena)
     tramp_sheet *sheet = TRAMP_NEW(arena, tramp_sheet, 1);
     sheet->out = open_memstream(&sheet->text, &sheet->size);
     if (!sheet->out)
-        abort();
+        tramp_exhausted();
     tramp_arena_defer(arena, close_sheet, sheet);
     return sheet;
 }
 
 const char *tramp_sheet_take(tramp_sheet *sheet)
 {
-    /* A stream into memory fails only for want of memory, which ends the process as it does in an arena. */
+    /* A stream into memory fails only for want of memory. */
     if (putc('\0', sheet->out) == EOF || fflush(sheet->out) != 0 || ferror(sheet->out))
-        abort();
+        tramp_exhausted();
     sheet->size--;
     rewind(sheet->out);
     return sheet->text;

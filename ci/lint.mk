@@ -1,6 +1,6 @@
 # Format and lint. A C file is tidied again only when it, or a header, has changed.
 .PHONY: format lint
-CODE_FOLDERS := base include emit corpus emulate oracles reports cli tests examples
+CODE_FOLDERS := base include emit corpus emulate oracles reports api cli tests examples
 C_FILES := $(call sources,$(CODE_FOLDERS),*.c)
 HEADERS := $(call sources,$(CODE_FOLDERS),*.h)
 

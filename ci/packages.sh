@@ -9,7 +9,7 @@ packages_for() {
     test)
         echo libcunit1-dev python3 python3-jsonschema libxml2-utils perl cmark-gfm llvm-14 llvm-19 qemu-user lld-14 gdb
         echo mono-runtime-sgen mono-mcs mono-runtime-dbg
-        echo g++ gcc-s390x-linux-gnu libc6-dev-s390x-cross qemu-user xxd bsdextrautils
+        echo g++ libxbyak-dev gcc-s390x-linux-gnu libc6-dev-s390x-cross qemu-user xxd bsdextrautils
         for machine in s390x powerpc powerpc64 powerpc64le sparc64 aarch64 x86-64; do
             echo "binutils-$machine-linux-gnu"
         done
@@ -29,7 +29,7 @@ packages_for() {
             echo "binutils-$machine-linux-gnu"
         done
         ;;
-    test-install) echo python3 git groff-base ;;
+    test-install) echo python3 git groff-base libcunit1-dev g++ libxbyak-dev ;;
     bench) echo g++ libasmjit-dev python3 python3-unicorn ;;
     *)
         echo "packages.sh: there is no purpose '$1'" >&2

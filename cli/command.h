@@ -17,6 +17,7 @@ typedef struct tramp_arguments {
     size_t given_count;
 
     tramp_options options;
+    const char *plugin;
     uint64_t base;
     const char *perf_map, *symbol_file;
     uint64_t jobs, timeout;

@@ -2,8 +2,8 @@
 #include "base/text.h"
 #include "cli/options.h"
 #include "cli/pool.h"
-#include "cli/versions.h"
 #include "emulate/engine.h"
+#include "emulate/versions.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* trampcheck emit */
 #include "base/text.h"
 #include "cli/output.h"
-#include "corpus/builtin.h"
+#include "cli/provider.h"
 #include "corpus/files.h"
 #include "corpus/subject.h"
 
@@ -103,7 +103,8 @@ static bool write_stub(tramp_arena *arena, const char *path, const struct stub *
 static tramp_exit emit(tramp_arena *arena, tramp_arguments *arguments, tramp_error *error)
 {
     tramp_options *options = &arguments->options;
-    options->provider = &tramp_builtin_provider;
+    if (!tramp_choose_provider(arena, arguments, error))
+        return TRAMP_EXIT_BAD_INPUT;
     options->oracles = (tramp_strings){arguments->operands.items, 1};
     options->patterns = (tramp_strings){arguments->operands.items + 1, arguments->operands.count - 1};
     const tramp_plan *plan = tramp_plan_open(arena, options, error);
@@ -135,8 +136,8 @@ const tramp_command tramp_emit_command = {
     .least_operands = 1,
     .most_operands = SIZE_MAX,
     .summary = "print or write one stub",
-    .options = "target profile set output",
-    .details = "Lists the stub that the built-in emitter makes for the first matching case on each target.\n"
+    .options = "target profile set plugin output",
+    .details = "Lists the stub that the emitter, or --plugin, makes for the first matching case on each target.\n"
                "--output writes hex text to a .hex file, a stub dump to a .dump file, and raw bytes to any other.",
     .examples = "emit mono/unbox\n"
                 "emit mono/generic --target ppc64 --profile mono-6.8\n"

@@ -5,7 +5,7 @@
 #include "cli/output.h"
 #include "cli/pool.h"
 #include "cli/publish.h"
-#include "cli/versions.h"
+#include "emulate/versions.h"
 #include "reports/codec.h"
 
 #include <inttypes.h>
@@ -23,11 +23,8 @@ struct judging {
 static bool judge_case(void *context, size_t index, tramp_arena *scratch, FILE *out, tramp_error *error)
 {
     struct judging *judging = context;
-    if (!judging->judge) {
-        /* A worker that runs out of memory must crash, not go on as the main program. */
-        judging->reader.arena->out_of_memory = NULL;
+    if (!judging->judge)
         judging->judge = tramp_judge_open(judging->reader.arena, judging->plan);
-    }
     tramp_result result = {0};
     if (!tramp_judge_case(judging->judge, tramp_shard_case(judging->report, index), scratch, &result, error))
         return false;

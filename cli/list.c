@@ -1,14 +1,15 @@
 /* trampcheck list */
 #include "base/text.h"
 #include "cli/options.h"
-#include "corpus/builtin.h"
+#include "cli/provider.h"
 
 #include <string.h>
 
 static bool list_cases(tramp_arena *arena, tramp_arguments *arguments, tramp_error *error)
 {
     tramp_options *options = &arguments->options;
-    options->provider = &tramp_builtin_provider;
+    if (!tramp_choose_provider(arena, arguments, error))
+        return false;
     options->patterns = (tramp_strings){arguments->operands.items + 1, arguments->operands.count - 1};
     const tramp_plan *plan = tramp_plan_open(arena, options, error);
     for (size_t i = 0; plan && i < tramp_plan_size(plan) && !error->failed; i++) {
@@ -60,7 +61,7 @@ static bool list_catalogue(tramp_arena *arena, const tramp_arguments *arguments,
 
 static bool takes_only_target(const tramp_arguments *arguments, tramp_error *error)
 {
-    static const char *const for_cases[] = {"--oracle", "--profile", "--set"};
+    static const char *const for_cases[] = {"--oracle", "--profile", "--set", "--plugin"};
     for (size_t i = 0; i < TRAMP_COUNT(for_cases); i++)
         if (tramp_option_given(arguments, for_cases[i] + 2))
             return TRAMP_FAIL(error, for_cases[i], "only 'list cases' takes this option");
@@ -97,7 +98,7 @@ const tramp_command tramp_list_command = {
     .least_operands = 1,
     .most_operands = SIZE_MAX,
     .summary = "show the targets, oracles, profiles, rules or cases",
-    .options = TRAMP_CHOICE_OPTIONS "verbose",
+    .options = TRAMP_CHOICE_OPTIONS "plugin verbose",
     .details = "WHAT is targets, oracles, profiles, rules or cases. Cases are chosen as for 'run', and\n"
                "--verbose shows each one resolved for its target: real registers, offsets and calls.",
     .examples = "list oracles\n"

@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "cli/options.h"
 #include "cli/output.h"
-#include "cli/versions.h"
+#include "emulate/versions.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -86,13 +86,11 @@ static tramp_exit dispatch(tramp_arena *arena, char **words, tramp_error *error)
     return count_operands(&arguments, error) ? arguments.command->run(arena, &arguments, error) : TRAMP_EXIT_BAD_INPUT;
 }
 
-/* A message may have several lines, such as a command to run. */
 static void print_error(tramp_arena *arena, const tramp_error *error)
 {
-    static const tramp_syntax lines = {.escapes = {['\n'] = "\n"}};
     tramp_guard guard = tramp_guard_begin(arena, stderr);
-    tramp_print(stderr, &tramp_plain_syntax, "trampcheck: %s%s", error->where, *error->where ? ": " : "");
-    tramp_print(stderr, &lines, "%s\n", error->message);
+    fputs("trampcheck: ", stderr);
+    tramp_error_write(stderr, error);
     tramp_guard_end(guard);
 }
 
@@ -114,7 +112,7 @@ int main(int argc, char **argv)
         fputs("trampcheck: out of memory\n", stderr);
         _Exit(TRAMP_EXIT_BAD_INPUT);
     }
-    arena.out_of_memory = &out_of_memory;
+    tramp_on_exhaustion(&out_of_memory);
 
     tramp_exit status = dispatch(&arena, argv, &error);
     tramp_stream_finish(stdout, "standard output", &error);

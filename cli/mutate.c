@@ -4,7 +4,7 @@
 #include "cli/options.h"
 #include "cli/output.h"
 #include "cli/pool.h"
-#include "corpus/builtin.h"
+#include "cli/provider.h"
 #include "oracles/mutation.h"
 
 #include <string.h>
@@ -23,7 +23,6 @@ struct mutating {
 static bool work(void *context, size_t index, tramp_arena *scratch, FILE *out, tramp_error *error)
 {
     struct mutating *self = context;
-    self->arena->out_of_memory = NULL;
     self->judge = self->judge ? self->judge : tramp_judge_open(self->arena, self->plan);
     const cJSON *entry = tramp_mutate_cell(self->judge, &self->cells[index], scratch, error);
     char *text = entry ? cJSON_PrintUnformatted(entry) : NULL;
@@ -131,10 +130,10 @@ static void write_json(tramp_arena *arena, const char *path, cJSON *const *entri
 
 static tramp_exit mutate(tramp_arena *arena, tramp_arguments *arguments, tramp_error *error)
 {
-    arguments->options.provider = &tramp_builtin_provider;
     arguments->options.patterns = arguments->operands;
     struct mutating self = {.arena = arena, .error = error};
-    if (!tramp_outputs_check(arena, arguments, &(tramp_strings){0}, error) ||
+    if (!tramp_choose_provider(arena, arguments, error) ||
+        !tramp_outputs_check(arena, arguments, &(tramp_strings){0}, error) ||
         !(self.plan = tramp_plan_open(arena, &arguments->options, error)))
         return TRAMP_EXIT_BAD_INPUT;
     tramp_tasks tasks = {.jobs = arguments->jobs,
@@ -161,7 +160,7 @@ const tramp_command tramp_mutate_command = {
     .operands = "[PATTERN...]",
     .most_operands = SIZE_MAX,
     .summary = "measure how tightly the oracles hold the stubs",
-    .options = TRAMP_CHOICE_OPTIONS "seed rounds engine jobs timeout json",
+    .options = TRAMP_CHOICE_OPTIONS "plugin seed rounds engine jobs timeout json",
     .details =
         "Replaces each instruction by a no-op, and changes each of its fields, to see whether a case then fails.\n"
         "Lists what no case runs and the mutants that survive, and counts both for each target and contract.",

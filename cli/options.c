@@ -28,6 +28,7 @@ static const struct option {
     {"profile", "ID|PATH", "a runtime's layouts and protocols", AT(options.profiles), LIST, .traits = REPEATED | READ},
     {"set", "NAME=VALUE", "give a parameter, or override the profile", AT(options.settings), LIST, .traits = REPEATED},
     {"require", "RULE", "fail where this rule cannot be applied", AT(options.required), COMMA_LIST, .traits = REPEATED},
+    {"plugin", "FILE", "a shared object with your own emitter", AT(plugin), TEXT, .traits = REPEATED | READ},
 
     {"symbol", "NAME", "only this stub", AT(options.symbols), LIST, .traits = REPEATED},
     {"bind", "ROLE=WHERE", "the symbol or address of a helper", AT(options.bindings), LIST, .traits = REPEATED},

@@ -47,6 +47,8 @@ static void become_worker(pid_t parent, const sigset_t *signals)
     if (getppid() != parent)
         _exit(EXIT_FAILURE);
     sigprocmask(SIG_SETMASK, signals, NULL);
+    /* A worker that runs out of memory must crash, not go on as the main program. */
+    tramp_on_exhaustion(NULL);
     /* A crash is an expected outcome here, and what an emulator prints must stay out of a report on standard output. */
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     dup2(STDERR_FILENO, STDOUT_FILENO);

@@ -23,6 +23,10 @@ typedef struct tramp_file_options {
 bool tramp_subject_read(tramp_arena *arena, const tramp_file_options *options, tramp_subject *subject,
                         tramp_error *error);
 
+/* As if the file held these raw bytes. They are not copied. */
+bool tramp_subject_of_bytes(tramp_arena *arena, const tramp_file_options *options, const void *bytes, size_t size,
+                            tramp_subject *subject, tramp_error *error);
+
 /* Writes every field of the subject as a stub dump. The caller checks the stream for errors. */
 void tramp_dump_write(FILE *stream, const tramp_subject *subject);
 

@@ -349,7 +349,7 @@ static bool find_in_every_unit(search *find, const char *name, tramp_dwarf_membe
 
 bool tramp_layouts_find(tramp_layouts *layouts, const char *name, tramp_dwarf_member *member, tramp_error *error)
 {
-    tramp_arena scratch = {.out_of_memory = layouts->arena->out_of_memory};
+    tramp_arena scratch = {0};
     tramp_error miss = {0};
     bool found =
         find_in_every_unit(&(search){.layouts = layouts, .arena = &scratch, .error = &miss}, name, member, error);

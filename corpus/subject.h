@@ -16,4 +16,9 @@ size_t tramp_subject_bytes(const tramp_subject *subject, tramp_addr address, uin
  */
 const tramp_symbol *tramp_subject_symbol_at(const tramp_subject *subject, tramp_addr address);
 
+/* For a subject that a user's code filled in: what is wrong with it, as a clause, or null. */
+const char *tramp_subject_flaw(const tramp_subject *subject);
+/* The same for one of its symbols as code to check, once the subject has no flaw. */
+const char *tramp_stub_flaw(const tramp_subject *subject, const tramp_symbol *stub);
+
 #endif

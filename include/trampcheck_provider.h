@@ -4,6 +4,10 @@
 
 #include "trampemit.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 enum tramp_access { TRAMP_READ = 1, TRAMP_WRITE = 2, TRAMP_EXECUTE = 4 };
 
 /* Bytes at a guest address. Segments do not overlap, and need no alignment. */
@@ -111,11 +115,16 @@ struct tramp_request {
     bool (*in_set)(const tramp_request *request, const char *set, const char *register_name);
     /* Where something that the stub refers to lies, such as "target". A variable's address is in `pointer`. */
     bool (*role)(const tramp_request *request, const char *name, tramp_function *function);
-    /* Zeroed memory that lives as long as the subject is needed. Never null. */
+    /* Zeroed memory for the subject, or for this call. Never null. The provider keeps no pointer to it. */
     void *(*allocate)(const tramp_request *request, size_t size);
 };
 
-typedef enum tramp_outcome { TRAMP_MADE, TRAMP_MISSING, TRAMP_REFUSED } tramp_outcome;
+typedef enum tramp_outcome {
+    TRAMP_MADE,
+    TRAMP_MISSING, /* not written yet: the case is unchecked */
+    TRAMP_REFUSED, /* not for this request, with a reason */
+    TRAMP_BROKEN   /* the provider itself went wrong: the case fails. The reason says what it did, such as "crashed" */
+} tramp_outcome;
 
 typedef struct tramp_operand {
     const char *name;
@@ -133,7 +142,7 @@ typedef struct tramp_operation {
 
 typedef struct tramp_answer {
     uint64_t result;    /* a decoder's */
-    const char *reason; /* for TRAMP_REFUSED */
+    const char *reason; /* for TRAMP_REFUSED and TRAMP_BROKEN */
 } tramp_answer;
 
 typedef struct tramp_provider tramp_provider;
@@ -141,7 +150,7 @@ struct tramp_provider {
     const char *name;
     /*
      * Makes the stub. It may be asked several times for one case, with the roles in other places, and must give the
-     * same bytes for the same request. With TRAMP_REFUSED it sets `reason`.
+     * same bytes for the same request. With TRAMP_REFUSED or TRAMP_BROKEN it sets `reason`.
      */
     tramp_outcome (*make)(const tramp_provider *provider, const tramp_request *request, tramp_subject *subject,
                           const char **reason);
@@ -149,6 +158,16 @@ struct tramp_provider {
     tramp_outcome (*apply)(const tramp_provider *provider, const tramp_operation *operation,
                            const tramp_request *request, const tramp_memory *memory, tramp_answer *answer);
     void *context;
+    const char
+        *targets; /* those that it is asked for unless the user names others, as in "x86_64 s390x"; null for all */
 };
+
+/* A plug-in is a shared object that defines this. The name changes when this header's types do. */
+#define TRAMP_PLUGIN tramp_plugin_1
+TRAMP_API extern const tramp_provider TRAMP_PLUGIN;
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

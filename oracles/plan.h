@@ -54,6 +54,8 @@ bool tramp_plan_subject(const tramp_plan *plan, size_t index, tramp_arena *arena
 /* Holds the engines from case to case. Neighbouring cases share most of their set-up, so give it runs of them. */
 typedef struct tramp_judge tramp_judge;
 tramp_judge *tramp_judge_open(tramp_arena *arena, const tramp_plan *plan);
+/* Goes on with another plan, and keeps the engines if they suit it. The old plan may be gone already. */
+void tramp_judge_turn_to(tramp_judge *judge, const tramp_plan *plan);
 
 /*
  * Judges one case, in this process. The result lives in `arena` and does not depend on which cases came before.

@@ -63,6 +63,8 @@ void tramp_result_write(FILE *out, const tramp_result *result)
     tramp_put_text(out, "stub", name->stub);
     tramp_put_text(out, "reason", result->reason);
     tramp_put_text(out, "accepted", result->accepted);
+    tramp_put_text(out, "missing", result->missing);
+    tramp_put_count(out, "port_order", result->port_order);
     tramp_put_text(out, "replay", result->replay);
     tramp_put_text(out, "engine", result->engine);
     tramp_put_flag(out, "synthetic", result->synthetic);
@@ -150,6 +152,8 @@ static void read_result(tramp_reader *reader, const cJSON *object, tramp_result 
     read_findings(reader, tramp_need(reader, object, "findings"), result);
     result->reason = tramp_as_text(reader, tramp_json_get(object, "reason"));
     result->accepted = tramp_as_text(reader, tramp_json_get(object, "accepted"));
+    result->missing = tramp_as_text(reader, tramp_json_get(object, "missing"));
+    result->port_order = tramp_as_count(reader, tramp_json_get(object, "port_order"));
     result->replay = tramp_as_text(reader, tramp_json_get(object, "replay"));
     result->engine = tramp_as_text(reader, tramp_json_get(object, "engine"));
     result->synthetic = tramp_as_flag(reader, tramp_json_get(object, "synthetic"));

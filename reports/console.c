@@ -52,6 +52,8 @@ static void write_groups(const struct console *console)
     size_t brief = 0;
     for (size_t i = 0; i < summary->group_count; i++) {
         const tramp_group *group = &summary->groups[i];
+        if (group->first->missing && group->first->status == TRAMP_UNCHECKED)
+            continue; /* the ending lists these */
         if (i < GROUPS_IN_FULL && tramp_result_is_problem(group->first)) {
             tramp_explain_group(&console->pen, group);
             fputc('\n', console->pen.out);
@@ -140,6 +142,7 @@ static void write_ending(const struct console *console)
     write_names(console, "judged", &report->judged, NAMES_JUDGED);
     write_names(console, "matched no contract", &report->unmatched, NAMES_UNMATCHED);
     write_names(console, "rules not applied, for want of their input", &summary->not_applied_counts, SIZE_MAX);
+    write_names(console, "not provided, in the order that a port needs them", &summary->missing, SIZE_MAX);
     if (summary->total.synthetic)
         fprintf(pen->out, "synthetic: %zu case%s judged by a protocol that the real runtime never had\n",
                 summary->total.synthetic, tramp_plural(summary->total.synthetic));

@@ -23,6 +23,7 @@ void tramp_write_json(FILE *out, tramp_arena *arena, const tramp_summary *summar
     tramp_put_strings(out, "unmatched", &report->unmatched);
     tramp_put_strings(out, "rules_applied", &summary->rules_applied);
     tramp_put_strings(out, "rules_not_applied", &summary->rules_not_applied);
+    tramp_put_strings(out, "missing", &summary->missing);
     for (tramp_status status = 0; status <= TRAMP_UNCHECKED; status++)
         fprintf(out, "%s\"%s\":%zu", status ? "," : ",\n\"summary\":{", tramp_status_name(status),
                 summary->total.statuses[status]);

@@ -17,6 +17,9 @@ typedef struct tramp_listing_line {
     bool guilty;
 } tramp_listing_line;
 
+/* Stands for the rule in a finding about a provider that crashed, hung or gave a subject that makes no sense. */
+#define TRAMP_PROVIDER_RULE "provider"
+
 typedef struct tramp_finding {
     const char *rule;
     const char *place;   /* what it is about, such as "q3" or "lmf.sp": the same for every seed and address */
@@ -49,6 +52,8 @@ typedef struct tramp_result {
     tramp_status status;
     const char *reason;   /* why it is unchecked, or what a baseline expected of it */
     const char *accepted; /* a baseline's reason for letting it stay unchecked, or null */
+    const char *missing;  /* the stub or operation for want of which it is unchecked, or null */
+    uint64_t port_order;  /* a port needs what is missing before what has a higher number; zero if not known */
     const char *engine;
     uint64_t rounds;
     bool synthetic; /* judged by a protocol that the real runtime never had */

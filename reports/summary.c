@@ -5,6 +5,7 @@
 #include "base/text.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 struct counter {
@@ -52,6 +53,31 @@ static void count_not_applied(struct counter *counter)
             rule = tramp_format(counter->arena, "%s (in %zu case%s)", rule, cases, tramp_plural(cases));
         tramp_strings_add(counter->arena, &summary->not_applied_counts, rule);
     }
+}
+
+/* Those without a place in the order come last, since zero wraps around. */
+static int by_port_order(const void *a, const void *b)
+{
+    const tramp_result *one = *(const tramp_result *const *)a;
+    const tramp_result *other = *(const tramp_result *const *)b;
+    if (one->port_order != other->port_order)
+        return one->port_order - 1 < other->port_order - 1 ? -1 : 1;
+    return strcmp(one->missing, other->missing);
+}
+
+static void list_missing(struct counter *counter)
+{
+    const tramp_report *report = counter->summary->report;
+    const tramp_result **firsts = NULL;
+    size_t count = 0;
+    tramp_table seen = {0};
+    for (const tramp_result *result = report->cases; result < report->cases + report->case_count; result++)
+        if (result->missing && tramp_table_enter_text(&counter->scratch, &seen, result->missing)->number == count)
+            *TRAMP_APPEND(&counter->scratch, firsts, count) = result;
+    if (count)
+        qsort(firsts, count, sizeof(const tramp_result *), by_port_order);
+    for (size_t i = 0; i < count; i++)
+        tramp_strings_add(counter->arena, &counter->summary->missing, firsts[i]->missing);
 }
 
 struct stub_coverage {
@@ -162,6 +188,7 @@ tramp_summary *tramp_summarise(tramp_arena *arena, const tramp_report *report)
     for (size_t i = 0; i < report->case_count; i++)
         note_names(&counter, &report->cases[i]);
     count_not_applied(&counter);
+    list_missing(&counter);
     summary->cells = TRAMP_NEW(arena, tramp_tally, (summary->oracles.count + 1) * (summary->targets.count + 1));
     for (size_t i = 0; i < report->case_count; i++)
         count_case(&counter, &report->cases[i]);
@@ -233,6 +260,7 @@ const tramp_fact *tramp_summary_facts(tramp_arena *arena, const tramp_summary *s
         {"Rounds a case", tramp_format(arena, "%" PRIu64, report->rounds)},
         {"Rules applied", tramp_short_list(arena, &summary->rules_applied, SIZE_MAX)},
         {"Rules not applied", summary->rules_not_applied.count ? not_applied : ""},
+        {"Not provided, in the order that a port needs", tramp_short_list(arena, &summary->missing, SIZE_MAX)},
         {"Synthetic", summary->total.synthetic ? synthetic : ""},
         {"Coverage", coverage_text(arena, &summary->total)},
         {"Stubs judged", tramp_short_list(arena, &report->judged, most)},

@@ -29,6 +29,8 @@ typedef struct tramp_summary {
     tramp_strings rules_applied, rules_not_applied;
     tramp_strings not_applied_counts; /* each of the last, with how many cases lack it if not all do */
 
+    tramp_strings missing; /* what the provider lacks, in the order in which a port needs it */
+
     /* Of all cases that did not pass: failures first, then the unchecked, then what a baseline expects. */
     tramp_group *groups;
     size_t group_count;

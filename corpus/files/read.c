@@ -96,6 +96,14 @@ static bool read_bytes(const tramp_input *input, const tramp_file_options *optio
     return true;
 }
 
+bool tramp_subject_of_bytes(tramp_arena *arena, const tramp_file_options *options, const void *bytes, size_t size,
+                            tramp_subject *subject, tramp_error *error)
+{
+    tramp_input input = {
+        .arena = arena, .error = error, .path = options->path, .contents = {bytes, (const char *)bytes + size}};
+    return read_bytes(&input, options, false, subject);
+}
+
 static bool has_extension(const char *path, const char *extension)
 {
     const char *dot = strrchr(path, '.');

@@ -77,6 +77,10 @@ static bool open_unicorn(tramp_machine *machine, tramp_error *error)
         return TRAMP_FAIL(error, NULL, "trampcheck was built for Unicorn %d.%d but has loaded %u.%u", UC_API_MAJOR,
                           UC_API_MINOR, major, minor);
 
+    /* Unicorn 2.0 ends the process if it cannot reserve its gigabyte for translated code. */
+    if (!tramp_can_map((size_t)(1024 + 64) << 20))
+        return TRAMP_FAIL(error, NULL, "out of memory: Unicorn needs more than 1 GiB of address space");
+
     uc_err failure = uc_open(target->arch, target->mode, &machine->unicorn);
     if (!failure && target->model != TRAMP_DEFAULT_MODEL)
         failure = uc_ctl_set_cpu_model(machine->unicorn, target->model);

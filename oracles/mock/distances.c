@@ -19,6 +19,7 @@ typedef struct placer {
     tramp_decoder *decoder;
     tramp_roles *roles;
     uint64_t code, data;
+    const char *broken; /* what the provider did when it went wrong; it is not asked again */
 } placer;
 
 static void add_branch_rows(tramp_scope *scope, cJSON *table, const cJSON *branch)
@@ -61,6 +62,15 @@ static uint64_t near_place(const placer *at, size_t index)
     return at->code - NEAR - SPACING * index;
 }
 
+static tramp_outcome ask(placer *at, tramp_subject *subject, const char **reason)
+{
+    *reason = at->broken;
+    tramp_outcome outcome =
+        at->broken ? TRAMP_BROKEN : tramp_request_stub(at->scope, at->provider, at->roles, at->code, subject, reason);
+    at->broken = outcome == TRAMP_BROKEN ? *reason : NULL;
+    return outcome;
+}
+
 static uint64_t instruction_holding(const placer *at, const tramp_subject *subject, uint64_t address)
 {
     const tramp_symbol *symbol = tramp_subject_symbol_at(subject, address);
@@ -76,13 +86,13 @@ static uint64_t instruction_holding(const placer *at, const tramp_subject *subje
 }
 
 /* The last instruction that changes when a role moves a little is its branch. `otherwise` if none does. */
-static uint64_t find_branch(const placer *at, size_t index, uint64_t place, uint64_t otherwise)
+static uint64_t find_branch(placer *at, size_t index, uint64_t place, uint64_t otherwise)
 {
     tramp_subject made[2];
     const char *reason = NULL;
     for (size_t i = 0; i < TRAMP_COUNT(made); i++) {
         put(at, index, place + PROBE * i);
-        if (tramp_request_stub(at->scope, at->provider, at->roles, at->code, &made[i], &reason) != TRAMP_MADE)
+        if (ask(at, &made[i], &reason) != TRAMP_MADE)
             return otherwise;
     }
     for (size_t i = made[0].segment_count; made[1].segment_count == made[0].segment_count && i-- > 0;) {
@@ -95,7 +105,7 @@ static uint64_t find_branch(const placer *at, size_t index, uint64_t place, uint
     return otherwise;
 }
 
-static void place_at_distance(const placer *at, size_t index, const cJSON *row)
+static void place_at_distance(placer *at, size_t index, const cJSON *row)
 {
     const cJSON *address = tramp_json_get(row, "address");
     const cJSON *from_branch = tramp_json_get(row, "from_branch");
@@ -121,13 +131,14 @@ tramp_outcome tramp_roles_place(tramp_scope *scope, const tramp_provider *provid
                  decoder,
                  roles,
                  tramp_named_constant(scope, "code_base"),
-                 tramp_named_constant(scope, "data_base")};
+                 tramp_named_constant(scope, "data_base"),
+                 NULL};
     const tramp_binding *distance = tramp_binding_find(scope->bindings, "distance");
     for (size_t i = 0; i < roles->count; i++)
         put(&at, i, near_place(&at, i));
     for (size_t i = 0; i < roles->count; i++)
         place_at_distance(&at, i, distance ? distance->term.row : NULL);
-    tramp_outcome outcome = tramp_request_stub(scope, provider, roles, at.code, subject, reason);
+    tramp_outcome outcome = ask(&at, subject, reason);
 
     /* A stub that is longer than a short branch reaches has no use for that branch, and must not lose its bytes. */
     bool moved = false;
@@ -137,5 +148,5 @@ tramp_outcome tramp_roles_place(tramp_scope *scope, const tramp_provider *provid
             moved = true;
         }
     }
-    return moved ? tramp_request_stub(scope, provider, roles, at.code, subject, reason) : outcome;
+    return moved ? ask(&at, subject, reason) : outcome;
 }

@@ -1,6 +1,8 @@
 /* Answering a provider's look-ups from the contract and the profile. */
 #include "oracles/mock/request.h"
 
+#include "corpus/subject.h"
+
 #include <string.h>
 
 typedef struct answerer {
@@ -142,8 +144,11 @@ tramp_outcome tramp_request_stub(tramp_scope *scope, const tramp_provider *provi
     tramp_outcome outcome = provider->make(provider, &answers.request, subject, reason);
     if (scope->context->error->failed)
         longjmp(*scope->context->escape, 1);
-    if (outcome != TRAMP_MADE || (subject->symbol_count && subject->segment_count))
+    const char *flaw = outcome == TRAMP_MADE ? tramp_subject_flaw(subject) : NULL;
+    if (outcome == TRAMP_MADE && !flaw)
+        flaw = tramp_stub_flaw(subject, subject->symbols);
+    if (!flaw)
         return outcome;
-    *reason = "its subject has no code or no symbol";
-    return TRAMP_REFUSED;
+    *reason = tramp_format(scope->context->arena, "returned a subject in which %s", flaw);
+    return TRAMP_BROKEN;
 }

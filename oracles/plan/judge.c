@@ -5,15 +5,19 @@
 #include "oracles/rules/rule.h"
 #include "oracles/run/verdict.h"
 
+#include <stdio.h>
 #include <string.h>
 
 /* Up to this many rounds, translating the code for a second engine costs more than that engine saves. */
-enum { FEW_ROUNDS = 256 };
+enum { FEW_ROUNDS = 256, LONGEST_ENGINE_NAME = 32 };
 
 struct tramp_judge {
     const tramp_plan *plan;
     tramp_noise noise;
-    tramp_shared shared; /* its arena also holds what follows */
+    uint64_t seed;                    /* of the noise */
+    char engine[LONGEST_ENGINE_NAME]; /* as it was asked for */
+    tramp_shared shared;
+    tramp_arena target_arena; /* holds what follows */
     const tramp_isa *isa;
     tramp_decoder *decoder;
     tramp_state initial, free_bits;
@@ -33,21 +37,39 @@ static void close_engines(tramp_judge *judge, bool all)
     }
 }
 
+static void forget_shared(tramp_judge *judge)
+{
+    tramp_arena_clear(&judge->shared.arena);
+    judge->shared.table = (tramp_table){0};
+}
+
 static void leave_target(void *object)
 {
     tramp_judge *judge = object;
     close_engines(judge, true);
-    tramp_arena_clear(&judge->shared.arena);
-    judge->shared.table = (tramp_table){0};
+    forget_shared(judge);
+    tramp_arena_clear(&judge->target_arena);
     judge->isa = NULL;
+}
+
+void tramp_judge_turn_to(tramp_judge *judge, const tramp_plan *plan)
+{
+    const tramp_options *options = plan->options;
+    const char *engine = options->engine ? options->engine : "";
+    forget_shared(judge);
+    if (strcmp(judge->engine, engine) != 0)
+        leave_target(judge);
+    snprintf(judge->engine, sizeof judge->engine, "%s", engine);
+    if (!judge->plan || judge->seed != options->seed)
+        tramp_noise_seed(&judge->noise, options->seed);
+    judge->seed = options->seed;
+    judge->plan = plan;
 }
 
 tramp_judge *tramp_judge_open(tramp_arena *arena, const tramp_plan *plan)
 {
     tramp_judge *judge = TRAMP_NEW(arena, tramp_judge, 1);
-    judge->plan = plan;
-    judge->shared.arena.out_of_memory = arena->out_of_memory;
-    tramp_noise_seed(&judge->noise, plan->options->seed);
+    tramp_judge_turn_to(judge, plan);
     tramp_arena_defer(arena, leave_target, judge);
     return judge;
 }
@@ -57,7 +79,7 @@ static bool enter_target(tramp_judge *judge, const tramp_isa *isa, tramp_error *
     if (judge->isa == isa)
         return true;
     leave_target(judge);
-    judge->decoder = tramp_decoder_open(&judge->shared.arena, isa, error);
+    judge->decoder = tramp_decoder_open(&judge->target_arena, isa, error);
     judge->isa = judge->decoder ? isa : NULL;
     judge->blind = (tramp_state){{0}};
     tramp_isa_reset_state(isa, &judge->initial, &judge->free_bits);
@@ -240,10 +262,26 @@ static bool hear(tramp_judge *judge, tramp_stage *stage, bool brief, tramp_resul
     if (check_bound(stage, &trial, error)) {
         tramp_trial_run(&trial, result);
         add_figures(stage, result);
+        result->missing = result->finding_count ? NULL : stage->round.missing;
         result->reason = result->reason ? result->reason : blind_spots(judge, stage, result->engine);
     }
     close_engines(judge, stage->round.lost);
     return !error->failed;
+}
+
+static void note_absence(const tramp_stage *stage, tramp_result *result)
+{
+    if (stage->outcome == TRAMP_MISSING)
+        result->missing = stage->scope.view->stub;
+    else if (stage->outcome == TRAMP_BROKEN)
+        *TRAMP_APPEND(stage->context.arena, result->findings, result->finding_count) =
+            (tramp_finding){.rule = TRAMP_PROVIDER_RULE, .place = "make", .message = stage->absent};
+}
+
+static uint64_t port_order(const tramp_stage *stage)
+{
+    const cJSON *order = tramp_document_inherited(stage->scope.view->contract, "port_order");
+    return order && order->valueint > 0 ? (uint64_t)order->valueint : 0;
 }
 
 static const tramp_stage *judge_case(tramp_judge *judge, size_t index, const tramp_mutation *mutation, bool brief,
@@ -256,6 +294,10 @@ static const tramp_stage *judge_case(tramp_judge *judge, size_t index, const tra
     tramp_stage *stage = tramp_stage_open(arena, judge->plan, index, mutation, judge->decoder, &judge->noise, error);
     if (!stage || (!stage->absent && !hear(judge, stage, brief, result, error)))
         return NULL;
+    if (stage->absent)
+        note_absence(stage, result);
+    if (result->missing)
+        result->port_order = port_order(stage);
     result->reason = result->finding_count ? NULL : stage->absent ? stage->absent : result->reason;
     result->status = result->finding_count ? TRAMP_FAILED : result->reason ? TRAMP_UNCHECKED : TRAMP_PASS;
     return stage;

@@ -158,10 +158,13 @@ static void add_sweeps(tramp_planner *planner)
 {
     const tramp_context *context = &planner->context;
     const tramp_options *options = planner->plan->options;
-    tramp_strings chosen = options->targets.count ? (tramp_strings){0} : tramp_usable_targets(context);
-    for (size_t i = 0; i < options->targets.count; i++)
+    const tramp_provider *provider = options->provider;
+    bool own = !options->targets.count && provider->targets;
+    tramp_strings named = own ? tramp_strings_split(context->arena, provider->targets, ", ") : options->targets;
+    tramp_strings chosen = named.count ? (tramp_strings){0} : tramp_usable_targets(context);
+    for (size_t i = 0; i < named.count; i++)
         tramp_strings_add(context->arena, &chosen,
-                          tramp_target_named(context, options->targets.items[i], "--target")->name);
+                          tramp_target_named(context, named.items[i], own ? provider->name : "--target")->name);
     documents profiles = open_all(context, TRAMP_DOCUMENT_PROFILE, &options->profiles);
     documents contracts = open_all(context, TRAMP_DOCUMENT_CONTRACT, &options->oracles);
     for (size_t i = 0; tramp_isa_at(i); i++)

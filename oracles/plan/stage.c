@@ -20,11 +20,14 @@ static bool find_code(tramp_stage *stage)
     tramp_outcome outcome =
         tramp_roles_place(&stage->scope, provider, stage->round.decoder, roles, &stage->subject, &reason);
     stage->world.stub = stage->subject.symbols;
+    stage->outcome = outcome;
     if (outcome == TRAMP_MISSING)
         stage->absent =
             tramp_format(stage->context.arena, "%s does not provide %s", provider->name, stage->scope.view->stub);
-    else if (outcome != TRAMP_MADE)
+    else if (outcome == TRAMP_REFUSED)
         stage->absent = tramp_format(stage->context.arena, "%s refused: %s", provider->name, reason);
+    else if (outcome == TRAMP_BROKEN)
+        stage->absent = tramp_format(stage->context.arena, "asked for the stub, %s %s", provider->name, reason);
     return outcome == TRAMP_MADE;
 }
 

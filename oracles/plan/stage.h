@@ -12,6 +12,7 @@ typedef struct tramp_stage {
     const tramp_mutation *mutation; /* may be null */
     tramp_context context;
     tramp_scope scope;
+    tramp_outcome outcome;
     const char *absent; /* why the provider gave no code; then nothing below is set */
     tramp_subject subject;
     tramp_world world;

@@ -200,7 +200,14 @@ void tramp_round_apply(tramp_round *round)
         judge_success(&at, answer.result);
     } else if (outcome == TRAMP_REFUSED) {
         judge_refusal(&at, answer.reason);
+    } else if (outcome == TRAMP_BROKEN) {
+        tramp_report(round, TRAMP_PROVIDER_RULE, application->operation.name, "asked for '%s', %s %s",
+                     application->operation.name, provider->name, answer.reason);
+        round->over = true;
     } else {
+        if (provider)
+            round->missing = tramp_format(round->world->arena, "%s (the operation '%s')",
+                                          round->mock->scope->view->stub, application->operation.name);
         round->unchecked = tramp_format(round->arena, "%s does not provide the operation '%s'",
                                         provider ? provider->name : "a file", application->operation.name);
         round->over = true;

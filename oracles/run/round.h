@@ -88,6 +88,7 @@ typedef struct tramp_round {
     tramp_finding *findings;
     size_t finding_count;
     const char *unchecked; /* why the round could not be judged */
+    const char *missing;   /* an operation that the provider lacks */
     bool over;             /* nothing that follows would mean anything */
     bool again;            /* the world has grown, so the round must start anew */
     bool lost;             /* the engine must be closed */

@@ -1,5 +1,5 @@
 /* Gathering versions. */
-#include "cli/versions.h"
+#include "emulate/versions.h"
 
 #include "emulate/engine.h"
 

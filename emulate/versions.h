@@ -1,6 +1,6 @@
 /* The versions that a report and --version state. */
-#ifndef TRAMP_CLI_VERSIONS_H
-#define TRAMP_CLI_VERSIONS_H
+#ifndef TRAMP_EMULATE_VERSIONS_H
+#define TRAMP_EMULATE_VERSIONS_H
 
 #include "base/arena.h"
 
