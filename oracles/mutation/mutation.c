@@ -92,7 +92,7 @@ static void add_case(mutator *self, const tramp_stage *stage, size_t index)
 static bool gather(mutator *self, const tramp_cell *cell, cJSON *report)
 {
     for (size_t i = 0; i < cell->count && !self->error->failed; i++) {
-        tramp_arena scratch = {.out_of_memory = self->arena->out_of_memory};
+        tramp_arena scratch = {0};
         tramp_result result;
         const tramp_stage *stage =
             tramp_judge_briefly(self->judge, cell->cases[i], NULL, &scratch, &result, self->error);
@@ -140,7 +140,7 @@ static tramp_status try_mutant(const mutator *self, const stub *code, const tram
     for (size_t i = 0; i < code->witness_count && status != TRAMP_FAILED && !self->error->failed; i++) {
         if (!code->witnesses[i].covered[mutation->address - code->start])
             continue;
-        tramp_arena scratch = {.out_of_memory = self->arena->out_of_memory};
+        tramp_arena scratch = {0};
         tramp_result result;
         tramp_judge_briefly(self->judge, code->witnesses[i].index, mutation, &scratch, &result, self->error);
         status = result.status == TRAMP_PASS ? status : result.status;
