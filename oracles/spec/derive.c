@@ -53,7 +53,8 @@ static void check_row(deriver *work, const cJSON *c_name, const tramp_layout_typ
                       const tramp_dwarf_member *member)
 {
     const tramp_field *last = &row->fields[row->field_count - 1];
-    uint64_t whole = last->offset + last->size - row->fields->offset;
+    uint64_t stride = row->field_count > 1 ? last->offset - last[-1].offset : last->size;
+    uint64_t whole = last->offset + stride - row->fields->offset;
     if (member->size != whole && member->size != row->fields->size)
         tramp_refuse(&work->context, c_name,
                      "'%s' has %" PRIu64 " bytes, but %s take %" PRIu64 "; name the registers that it holds",
