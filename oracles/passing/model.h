@@ -14,11 +14,19 @@ typedef struct tramp_leaf {
     bool is_signed, is_float, in_array;
 } tramp_leaf;
 
+/* How a leaf of 32 bits fills 64, where its type does not say. */
+typedef enum tramp_form {
+    TRAMP_AS_IS,
+    TRAMP_AS_DOUBLE, /* PowerPC's f32 */
+    TRAMP_AS_BOXED,  /* RISC-V's f32, under 32 ones */
+    TRAMP_AS_SIGNED  /* RISC-V's and LoongArch's u32 */
+} tramp_form;
+
 /* Some bits of a leaf, in a register or on the stack. */
 typedef struct tramp_spot {
     size_t leaf;
-    unsigned dropped, bits;    /* how many of the leaf's low bits are elsewhere, and how many are here */
-    bool as_double;            /* an f32 in the format of an f64 */
+    unsigned dropped, bits; /* how many of the leaf's low bits are elsewhere, and how many are here */
+    tramp_form form;
     const tramp_register *reg; /* null for the stack */
     unsigned shift;            /* within the register */
     unsigned stack;            /* from the biased stack pointer at the callee's entry */

@@ -4,7 +4,7 @@
 static void in_float_register(tramp_model *model, tramp_passed *value, size_t leaf, unsigned number)
 {
     tramp_spot *spot = tramp_alone_in(model, value, leaf, tramp_numbered(model, "f", number));
-    spot->as_double = spot->bits == 32;
+    spot->form = spot->bits == 32 ? TRAMP_AS_DOUBLE : TRAMP_AS_IS;
     spot->bits = 64;
 }
 

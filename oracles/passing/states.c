@@ -84,6 +84,15 @@ static const char *leaf_text(const tramp_claimer *c, const tramp_leaf *leaf)
     return tramp_format(c->arena, "the %s%u", letter, 8 * leaf->size);
 }
 
+static const tramp_expression *in_form(const tramp_claimer *c, tramp_form form, const tramp_expression *value)
+{
+    if (form == TRAMP_AS_SIGNED)
+        return tramp_node(c->arena, (tramp_expression){.kind = TRAMP_SIGN_EXTEND, .bits = 32, .left = value});
+    if (form == TRAMP_AS_BOXED)
+        return tramp_with(c, TRAMP_OR, value, ~(uint64_t)UINT32_MAX);
+    return form == TRAMP_AS_DOUBLE ? tramp_as_double(c, value) : value;
+}
+
 void tramp_claim_spots(const tramp_claimer *c, tramp_claims *claims, const tramp_passed *value,
                        tramp_leaf_values values)
 {
@@ -92,13 +101,13 @@ void tramp_claim_spots(const tramp_claimer *c, tramp_claims *claims, const tramp
         tramp_claim *claim = add(c, claims,
                                  spot->reg ? in_register(spot->reg, spot->shift, spot->bits)
                                            : in_memory(c->stack, spot->stack, spot->bits / 8));
-        claim->value = spot->as_double ? tramp_as_double(c, values[spot->leaf]) : values[spot->leaf];
+        claim->value = in_form(c, spot->form, values[spot->leaf]);
         if (spot->dropped)
             claim->value = tramp_with(c, TRAMP_SHIFT_RIGHT, claim->value, spot->dropped);
         const char *where = spot->reg ? spot->reg->name : tramp_format(c->arena, "stack+%u", spot->stack);
         claim->place = tramp_format(c->arena, "%s (%s%s)", where, value->name, leaf->path);
         claim->meaning = leaf_text(c, leaf);
-        if (spot->as_double || leaf->width > leaf->size)
+        if (spot->form != TRAMP_AS_IS || leaf->width > leaf->size)
             claim->meaning = tramp_format(c->arena, "%s, extended to %u bits", claim->meaning, spot->bits);
     }
 }

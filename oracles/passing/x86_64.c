@@ -10,6 +10,8 @@ static unsigned integer_classes(const tramp_passed *value)
     return classes;
 }
 
+enum { INTEGER_REGISTERS = 6 };
+
 static bool try_registers(tramp_model *model, tramp_passed *value, const char *const *names, unsigned *integers,
                           unsigned *floats)
 {
@@ -17,7 +19,7 @@ static bool try_registers(tramp_model *model, tramp_passed *value, const char *c
         return false;
     unsigned classes = integer_classes(value), count = tramp_units(value->size, 8);
     unsigned general = (unsigned)__builtin_popcount(classes);
-    if (*integers + general > 6 || *floats + count - general > 8)
+    if (*integers + general > INTEGER_REGISTERS || *floats + count - general > 8)
         return false;
     for (unsigned i = 0; i < count; i++)
         tramp_bytes_in(model, value,
@@ -29,14 +31,14 @@ static bool try_registers(tramp_model *model, tramp_passed *value, const char *c
 
 static void argument(tramp_model *model, tramp_passed *value)
 {
-    static const char *const names[] = {"rdi", "rsi", "rdx", "rcx", "r8", "r9"};
+    static const char *const names[INTEGER_REGISTERS] = {"rdi", "rsi", "rdx", "rcx", "r8", "r9"};
     if (!try_registers(model, value, names, &model->integers, &model->floats))
         tramp_push(model, value);
 }
 
 static void result(tramp_model *model, tramp_passed *value)
 {
-    static const char *const names[] = {"rax", "rdx"};
+    static const char *const names[INTEGER_REGISTERS] = {"rax", "rdx"};
     if (try_registers(model, value, names, &(unsigned){0}, &(unsigned){0}))
         return;
     argument(model, tramp_indirect(model, value));

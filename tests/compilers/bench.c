@@ -219,7 +219,11 @@ static void fill_array(bench *b, const tramp_model *model)
 
 static uint64_t spot_value(const tramp_spot *spot, uint64_t scalar)
 {
-    return (spot->as_double ? widened(scalar) : scalar) >> spot->dropped & tramp_low_bits(spot->bits);
+    const uint64_t forms[] = {[TRAMP_AS_IS] = scalar,
+                              [TRAMP_AS_DOUBLE] = widened(scalar),
+                              [TRAMP_AS_BOXED] = scalar | ~(uint64_t)UINT32_MAX,
+                              [TRAMP_AS_SIGNED] = tramp_sign_extend(scalar, 32)};
+    return forms[spot->form] >> spot->dropped & tramp_low_bits(spot->bits);
 }
 
 static void place(bench *b, const tramp_passed *value, const uint64_t *scalars)
@@ -280,7 +284,7 @@ static const char *check_returned(bench *b, const tramp_model *model)
     for (const tramp_spot *spot = result->spots; spot < result->spots + result->spot_count && !wrong; spot++) {
         wrong = difference(b, result, spot->leaf, b->state.word[spot->reg->word] >> (spot->reg->shift + spot->shift),
                            spot_value(spot, b->wanted[spot->leaf]), spot->bits);
-        missing -= spot->as_double ? 32 : spot->bits;
+        missing -= spot->form == TRAMP_AS_IS ? spot->bits : 8 * result->leaves[spot->leaf].width;
     }
     return wrong || !missing ? wrong : "the model leaves out part of the result";
 }
