@@ -22,6 +22,7 @@ packages_for() {
             echo "gcc-$machine-linux-gnu"
         done
         ;;
+    test-engines | test-newer) packages_for test ;;
     test-browser) echo python3 chromium binutils-aarch64-linux-gnu ;;
     test-real)
         echo python3 gdb mono-mcs qemu-user libc6-arm64-cross libc6-s390x-cross libc6-ppc64el-cross

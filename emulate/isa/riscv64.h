@@ -19,8 +19,8 @@ enum {
 enum {
     RISCV_LOAD = 0x03,
     RISCV_LOAD_FP = 0x07,
-    RISCV_OP_IMM = 0x13,
-    RISCV_OP_IMM_32 = 0x1b,
+    RISCV_IMMEDIATE = 0x13,
+    RISCV_IMMEDIATE_32 = 0x1b,
     RISCV_STORE = 0x23,
     RISCV_STORE_FP = 0x27,
     RISCV_OP = 0x33,

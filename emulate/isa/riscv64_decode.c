@@ -45,7 +45,7 @@ static uint32_t expand_quadrant0(uint32_t half)
     uint32_t data = 8 + (half >> 2 & 7), offset = gather(half, "54987623");
     if (half >> 13 & 3)
         return expand_access(half, 8 + (half >> 7 & 7), data, (const char *[]){"543---26", "543---76"});
-    return half >> 15 || !offset ? 0 : i_type(RISCV_OP_IMM, 0, data, RISCV_SP, offset);
+    return half >> 15 || !offset ? 0 : i_type(RISCV_IMMEDIATE, 0, data, RISCV_SP, offset);
 }
 
 static uint32_t expand_arithmetic(uint32_t half, uint32_t immediate)
@@ -54,9 +54,9 @@ static uint32_t expand_arithmetic(uint32_t half, uint32_t immediate)
     uint32_t rd = 8 + (half >> 7 & 7), kind = half >> 10 & 3, which = half >> 5 & 3;
     uint32_t operand = (which ? 0 : ALTERNATE) | (8 + (half >> 2 & 7));
     if (kind < 2)
-        return i_type(RISCV_OP_IMM, 5, rd, rd, (immediate & 0x3f) | kind * ALTERNATE);
+        return i_type(RISCV_IMMEDIATE, 5, rd, rd, (immediate & 0x3f) | kind * ALTERNATE);
     if (kind == 2)
-        return i_type(RISCV_OP_IMM, 7, rd, rd, immediate);
+        return i_type(RISCV_IMMEDIATE, 7, rd, rd, immediate);
     if (half >> 12 & 1)
         return which < 2 ? i_type(RISCV_OP_32, 0, rd, rd, operand) : 0;
     return i_type(RISCV_OP, functions[which], rd, rd, operand);
@@ -68,12 +68,12 @@ static uint32_t expand_quadrant1(uint32_t half)
     switch (half >> 13) {
     case 0:
     case 2:
-        return i_type(RISCV_OP_IMM, 0, rd, half >> 13 ? 0 : rd, immediate);
+        return i_type(RISCV_IMMEDIATE, 0, rd, half >> 13 ? 0 : rd, immediate);
     case 1:
-        return rd ? i_type(RISCV_OP_IMM_32, 0, rd, rd, immediate) : 0;
+        return rd ? i_type(RISCV_IMMEDIATE_32, 0, rd, rd, immediate) : 0;
     case 3:
         if (rd == RISCV_SP && immediate)
-            return i_type(RISCV_OP_IMM, 0, rd, rd, gather_signed(half, "9-----46875"));
+            return i_type(RISCV_IMMEDIATE, 0, rd, rd, gather_signed(half, "9-----46875"));
         return immediate ? immediate << 12 | rd << 7 | RISCV_LUI : 0;
     case 4:
         return expand_arithmetic(half, immediate);
@@ -90,7 +90,7 @@ static uint32_t expand_quadrant2(uint32_t half)
 {
     uint32_t rd = half >> 7 & 31, rs2 = half >> 2 & 31, links = half >> 12 & 1;
     if (half >> 13 == 0)
-        return i_type(RISCV_OP_IMM, 1, rd, rd, gather(half, "5-----43210"));
+        return i_type(RISCV_IMMEDIATE, 1, rd, rd, gather(half, "5-----43210"));
     if (half >> 13 < 4)
         return expand_access(half, RISCV_SP, rd, (const char *[]){"5-----43276", "5-----43876"});
     if (half >> 13 > 4)

@@ -85,6 +85,7 @@ struct tramp_machine {
 
     /* A branch whose delay slot faulted. Unicorn can only start with the next pc at pc + 4. */
     uint64_t faulted_slot, pending_target;
+    uint64_t indirect_target; /* where the last delayed jump through a register went */
 };
 
 static inline tramp_machine *tramp_machine_of(tramp_engine *engine)

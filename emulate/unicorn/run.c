@@ -183,6 +183,31 @@ static uc_err add_hook(tramp_machine *machine, int type, void *callback)
     return uc_hook_add(machine->unicorn, &handle, type, callback, machine, 1, 0);
 }
 
+#if UC_API_MINOR >= 1
+/* A page that the TLB knows to hold no code is spared the search for translations at each store. */
+static bool on_tlb_miss(uc_engine *unicorn, uint64_t address, uc_mem_type type, uc_tlb_entry *entry, void *context)
+{
+    (void)unicorn;
+    const tramp_machine *machine = context;
+    bool is_data = type != UC_MEM_FETCH && !tramp_mappings_view(&machine->mappings, address, TRAMP_PAGE_EXECUTE);
+    *entry = (uc_tlb_entry){.paddr = address, .perms = is_data ? UC_PROT_READ | UC_PROT_WRITE : UC_PROT_ALL};
+    return true;
+}
+
+static uc_err use_virtual_tlb(tramp_machine *machine)
+{
+    uc_err failure = uc_ctl_tlb_mode(machine->unicorn, UC_TLB_VIRTUAL);
+    return failure ? failure : add_hook(machine, UC_HOOK_TLB_FILL, (void *)on_tlb_miss);
+}
+#else
+/* Unicorn 2.0 has none. */
+static uc_err use_virtual_tlb(tramp_machine *machine)
+{
+    (void)machine;
+    return UC_ERR_OK;
+}
+#endif
+
 uc_err tramp_machine_add_hooks(tramp_machine *machine)
 {
     const struct {
@@ -195,7 +220,7 @@ uc_err tramp_machine_add_hooks(tramp_machine *machine)
         {UC_HOOK_MEM_INVALID, (void *)on_fault},
         {UC_HOOK_CODE, machine->stepping ? (void *)on_instruction : NULL},
     };
-    uc_err failure = UC_ERR_OK;
+    uc_err failure = use_virtual_tlb(machine);
     for (size_t i = 0; i < TRAMP_COUNT(hooks) && !failure; i++)
         if (hooks[i].callback)
             failure = add_hook(machine, hooks[i].type, hooks[i].callback);

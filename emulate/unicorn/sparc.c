@@ -10,7 +10,9 @@ enum { WINDOW_POINTER64 = 64, ROW64 = 72, FP_STATUS64 = 6968, XCC = 7232, ASI = 
 enum { WINDOW_STATE_END = 7272, FPRS = 8040, GSR_END = 8088 };
 
 enum { FLAGS_SHIFT = 20, ROUNDING_SHIFT = 30, PSTATE_PEF = 0x10, FPRS_FEF = 4, ASI_PRIMARY_NO_FAULT = 0x82 };
-enum { FLUSH_WINDOWS_TRAP = 3 };
+enum { FLUSH_WINDOWS_TRAP = 3, DYNAMIC_PC = 1, IMMEDIATE = 1 << 13 };
+#define JUMP_MASK UINT32_C(0xc1f00000)
+#define JMPL_OR_RETURN UINT32_C(0x81c00000)
 
 /* Values of CC_OP: the operation whose operands stand for the flags. */
 enum { CC_FLAGS = 1, CC_DIVIDE, CC_ADD, CC_TAGGED_ADD = 5, CC_SUBTRACT = 7, CC_TAGGED_SUBTRACT = 9, CC_LOGIC = 11 };
@@ -174,11 +176,32 @@ static uint64_t branch_target(tramp_machine *machine, uint64_t address)
     return (address + (taken ? (uint64_t)branch.displacement : 8)) & tramp_low_bits(8 * (unsigned)at->word);
 }
 
+static uint64_t general_register(const tramp_machine *machine, const layout *at, size_t number)
+{
+    size_t offset =
+        number < SPARC_O0 ? number * at->word : current_window(machine, at) + (number - SPARC_O0) * at->word;
+    return number ? tramp_cpu_word(machine, offset, at->word) : 0;
+}
+
+/* Before the code hook of a delay slot, Unicorn 2.1 overwrites a next pc that came from a register with a mere mark. */
+static void restore_next_pc(tramp_machine *machine, uint64_t pc)
+{
+    const layout *at = layout_of(machine);
+    if (field(machine, at, NPC) == DYNAMIC_PC)
+        set_field(machine, at, NPC, machine->indirect_target);
+    const uint8_t *bytes = tramp_mappings_view(&machine->mappings, pc, TRAMP_PAGE_EXECUTE);
+    uint32_t word = bytes ? (uint32_t)tramp_load(bytes, 4, true) : 0;
+    if ((word & JUMP_MASK) == JMPL_OR_RETURN)
+        machine->indirect_target =
+            general_register(machine, at, word >> 14 & 31) +
+            (word & IMMEDIATE ? tramp_sign_extend(word, 13) : general_register(machine, at, word & 31));
+}
+
 #define SHARED_FACTS(width)                                                                                   \
     .isa = &tramp_isa_sparc##width, .arch = UC_ARCH_SPARC, .mode = UC_MODE_SPARC##width | UC_MODE_BIG_ENDIAN, \
     .model = TRAMP_DEFAULT_MODEL, .pc_offset = ROW##width, .set_up = set_up, .get_state = get_state,          \
     .set_state = set_state, .exception = exception, .branch_target = branch_target,                           \
-    .spill_windows = tramp_sparc_spill_windows
+    .before_step = UC_API_MINOR >= 1 ? restore_next_pc : NULL, .spill_windows = tramp_sparc_spill_windows
 
 const tramp_unicorn_target tramp_unicorn_sparc32 = {
     SHARED_FACTS(32),
