@@ -1,4 +1,5 @@
 /* trampcheck check */
+#include "cli/fixture.h"
 #include "cli/judging.h"
 #include "cli/options.h"
 #include "corpus/files.h"
@@ -21,7 +22,10 @@ static tramp_exit check(tramp_arena *arena, tramp_arguments *arguments, tramp_er
         return TRAMP_EXIT_BAD_INPUT;
     arguments->options.subject = subject;
     arguments->options.subject_name = file.path;
-    return tramp_judge_all(arena, arguments, 1, error);
+    tramp_exit status = tramp_judge_all(arena, arguments, 1, error);
+    if (arguments->fixture && !error->failed && !tramp_save_fixture(arena, arguments, error))
+        return TRAMP_EXIT_BAD_INPUT;
+    return status;
 }
 
 const tramp_command tramp_check_command = {
@@ -30,7 +34,8 @@ const tramp_command tramp_check_command = {
     .least_operands = 1,
     .most_operands = SIZE_MAX,
     .summary = "check code that something else made",
-    .options = TRAMP_CHOICE_OPTIONS "symbol bind base perf-map symbols " TRAMP_RUN_OPTIONS TRAMP_REPORT_OPTIONS,
+    .options =
+        TRAMP_CHOICE_OPTIONS "symbol bind base perf-map symbols save-fixture " TRAMP_RUN_OPTIONS TRAMP_REPORT_OPTIONS,
     .details = "FILE is a linked ELF file, a core, a stub dump, raw bytes (.bin) or hex text (.hex).\n"
                "Where stubs have names, the profile picks the contract and binds the helpers.\n"
                "A PATTERN takes the cases whose ids it matches, in whole or in part.",

@@ -19,7 +19,7 @@ typedef struct tramp_arguments {
     tramp_options options;
     const char *plugin;
     uint64_t base;
-    const char *perf_map, *symbol_file;
+    const char *perf_map, *symbol_file, *fixture;
     uint64_t jobs, timeout;
     size_t shard[2]; /* I and N */
     const char *json, *junit, *tap, *markdown, *html, *output;

@@ -37,6 +37,7 @@ static const struct option {
     {"perf-map", "FILE", "the names of the stubs in a core", AT(perf_map), TEXT, .traits = REPEATED | READ},
     {"symbols", "FILE", "an ELF file with the symbols of a core's program", AT(symbol_file), TEXT,
      .traits = REPEATED | READ},
+    {"save-fixture", "FILE", "write what the check needed as a small stub dump", AT(fixture), TEXT, .traits = WRITTEN},
 
     {"seed", "N", "of the values that registers and memory start with", AT(options.seed), NUMBER, .most = UINT64_MAX},
     {"rounds", "N", "runs of each case", AT(options.rounds), NUMBER, REPEATED, .least = 1, .most = TRAMP_LARGEST_COUNT},

@@ -1,6 +1,7 @@
 /* Look-ups by address in a subject. */
 #include "corpus/subject.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static uint64_t least(uint64_t a, uint64_t b)
@@ -59,4 +60,41 @@ const tramp_symbol *tramp_subject_symbol_at(const tramp_subject *subject, tramp_
         return covering;
     const tramp_segment *segment = tramp_subject_segment_at(subject, address);
     return last->start == address || (segment && last->start >= segment->address) ? last : NULL;
+}
+
+static int compare_ranges(const void *left, const void *right)
+{
+    const tramp_range *a = left, *b = right;
+    return (a->address > b->address) - (a->address < b->address);
+}
+
+/* Its size is zero if the segment has no byte from `start` up to `end`. */
+static tramp_segment cut_segment(const tramp_segment *segment, uint64_t start, uint64_t end)
+{
+    uint64_t from = start > segment->address ? least(start - segment->address, segment->size) : 0;
+    uint64_t to = end > segment->address ? least(end - segment->address, segment->size) : 0;
+    uint64_t stored = segment->stored > from ? least(segment->stored, to) - from : 0;
+    return (tramp_segment){segment->address + from, to - from, stored ? segment->bytes + from : NULL, stored,
+                           segment->access};
+}
+
+tramp_subject tramp_subject_part(tramp_arena *arena, const tramp_subject *whole, tramp_range *ranges, size_t count)
+{
+    tramp_subject part = *whole;
+    tramp_segment *segments = NULL;
+    part.segment_count = 0;
+    if (count)
+        qsort(ranges, count, sizeof *ranges, compare_ranges);
+    for (size_t i = 0; i < count;) {
+        uint64_t start = ranges[i].address, end = start;
+        for (; i < count && ranges[i].address <= end; i++)
+            end = ranges[i].address + ranges[i].size > end ? ranges[i].address + ranges[i].size : end;
+        for (size_t j = 0; j < whole->segment_count; j++) {
+            tramp_segment piece = cut_segment(&whole->segments[j], start, end);
+            if (piece.size)
+                *TRAMP_APPEND(arena, segments, part.segment_count) = piece;
+        }
+    }
+    part.segments = segments;
+    return part;
 }

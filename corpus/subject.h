@@ -2,6 +2,7 @@
 #ifndef TRAMP_CORPUS_SUBJECT_H
 #define TRAMP_CORPUS_SUBJECT_H
 
+#include "base/arena.h"
 #include "trampcheck_provider.h"
 
 /* The segment that holds `address`, or null. */
@@ -20,5 +21,8 @@ const tramp_symbol *tramp_subject_symbol_at(const tramp_subject *subject, tramp_
 const char *tramp_subject_flaw(const tramp_subject *subject);
 /* The same for one of its symbols as code to check, once the subject has no flaw. */
 const char *tramp_stub_flaw(const tramp_subject *subject, const tramp_symbol *stub);
+
+/* A copy that has only the bytes within the ranges, which it sorts. They may overlap. */
+tramp_subject tramp_subject_part(tramp_arena *arena, const tramp_subject *whole, tramp_range *ranges, size_t count);
 
 #endif

@@ -279,6 +279,18 @@ static bool read_from_perf_map(reader *dump)
     return true;
 }
 
+static bool read_name_in_ids(reader *dump)
+{
+    dump->block.symbol->label = TRAMP_LABEL_ALWAYS;
+    return true;
+}
+
+static bool read_no_name_in_ids(reader *dump)
+{
+    dump->block.symbol->label = TRAMP_LABEL_NEVER;
+    return true;
+}
+
 /* A JIT that reopens its dump writes the heading again, so a line may repeat what is known. */
 static bool take_once(reader *dump, const char *what, const char **field)
 {
@@ -398,6 +410,8 @@ static const struct keyword {
     {"toc", NAMED, false, read_toc},
     {"local-entry", NAMED, false, read_local_entry},
     {"from-perf-map", NAMED, false, read_from_perf_map},
+    {"name-in-ids", NAMED, false, read_name_in_ids},
+    {"no-name-in-ids", NAMED, false, read_no_name_in_ids},
     {TRAMP_DUMP_KEYWORD, ANYWHERE, false, read_version},
     {"target", ANYWHERE, false, read_target},
     {"profile", ANYWHERE, false, read_profile},

@@ -89,6 +89,8 @@ static void write_symbol(FILE *stream, const tramp_symbol *symbol)
     write_address(stream, "  local-entry", symbol->local_entry, 0);
     if (symbol->from_perf_map)
         fputs("  from-perf-map\n", stream);
+    if (symbol->label != TRAMP_LABEL_AS_NEEDED)
+        fputs(symbol->label == TRAMP_LABEL_ALWAYS ? "  name-in-ids\n" : "  no-name-in-ids\n", stream);
     write_optional_text(stream, "  oracle", symbol->oracle);
     write_settings(stream, "  set", symbol->settings, symbol->setting_count);
     write_settings(stream, "  bind", symbol->bindings, symbol->binding_count);

@@ -24,6 +24,7 @@ static bool is_wanted(const tramp_elf_symbol *symbol)
     if (!symbol->section)
         return !local && symbol->address;
     bool is_marker = strncmp(name, "$x", 2) == 0 || strncmp(name, "$d", 2) == 0 || strncmp(name, ".L", 2) == 0;
+    is_marker |= strstr(name, ".plt_") != NULL; /* a PowerPC linker's call stub */
     return symbol->section->header.sh_flags & SHF_ALLOC && !(local && type == STT_NOTYPE && is_marker);
 }
 

@@ -76,23 +76,6 @@ static bool bind_symbol(tramp_scope *scope, const tramp_directory *directory, tr
     return found;
 }
 
-/* In a profile's symbols, "*name" is what that variable points to. */
-static void bind_usual(tramp_scope *scope, const tramp_directory *directory, tramp_role *role, const char *name)
-{
-    if (*name != '*') {
-        bind_symbol(scope, directory, role, name);
-        return;
-    }
-    const tramp_isa *isa = scope->view->isa;
-    const tramp_symbol_list *item = tramp_table_value(&directory->names, name + 1);
-    uint8_t bytes[sizeof(uint64_t)];
-    if (!item || tramp_subject_bytes(directory->subject, item->symbol->start, bytes, isa->word_size) != isa->word_size)
-        return;
-    uint64_t address = tramp_load(bytes, isa->word_size, isa->big_endian);
-    if (address)
-        add_place(scope->context->arena, role, (tramp_function){address, address, 0}, 0);
-}
-
 static void bind_address(tramp_scope *scope, const tramp_directory *directory, tramp_role *role, uint64_t address)
 {
     const tramp_isa *isa = scope->view->isa;
@@ -111,17 +94,85 @@ static void bind_address(tramp_scope *scope, const tramp_directory *directory, t
     add_place(scope->context->arena, role, (tramp_function){address, address, 0}, 0);
 }
 
+static const char *after(const char *prefix, const char *text)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
+}
+
+/* An address, or a variable with an optional +OFFSET. */
+static uint64_t slot_address(tramp_scope *scope, const tramp_directory *directory, tramp_role *role, const char *text)
+{
+    const tramp_isa *isa = scope->view->isa;
+    uint64_t address = 0;
+    if (!tramp_parse_number(text, &address)) {
+        const char *plus = strrchr(text, '+');
+        bool has_offset = plus && tramp_parse_number(plus + 1, &address);
+        const char *name = has_offset ? tramp_copy(scope->context->arena, text, (size_t)(plus - text)) : text;
+        const tramp_symbol_list *item = tramp_table_value(&directory->names, name);
+        if (!item)
+            tramp_refuse_symbol(scope->context, directory, name);
+        address += item->symbol->start;
+        *TRAMP_APPEND(scope->context->arena, role->through, role->through_count) = item->symbol;
+    }
+    if (address > tramp_low_bits(8U * isa->word_size) - isa->word_size)
+        tramp_refuse(scope->context, NULL, TRAMP_BY_SLOT "%s lies outside the address space of %s", text, isa->name);
+    return address;
+}
+
+/* False if `where` is no way of binding, and so must be a symbol that the file lacks. */
+static bool bind_where(tramp_scope *scope, const tramp_directory *directory, tramp_role *role, const char *where)
+{
+    tramp_arena *arena = scope->context->arena;
+    const char *slot = after(TRAMP_BY_SLOT, where), *order = after(TRAMP_BY_ORDER, where);
+    const char *suffix = strchr(where, '@'); /* as a disassembler or an assembler writes it: name@plt */
+    uint64_t number = 0;
+    if (bind_symbol(scope, directory, role, where) ||
+        (suffix && bind_symbol(scope, directory, role, tramp_copy(arena, where, (size_t)(suffix - where)))))
+        return true;
+    if (slot) {
+        *TRAMP_APPEND(arena, role->slots, role->slot_count) = slot_address(scope, directory, role, slot);
+    } else if (order) {
+        if (!tramp_parse_number(order, &number) || number < 1 || number > TRAMP_LAST_ORDER)
+            tramp_refuse(scope->context, NULL, "%s=%s: the order must be a number from 1 to %d", role->callee.name,
+                         where, TRAMP_LAST_ORDER);
+        role->orders |= UINT64_C(1) << (number - 1);
+    } else if (tramp_parse_number(where, &number)) {
+        bind_address(scope, directory, role, number);
+    } else {
+        return false;
+    }
+    return true;
+}
+
 static void bind_listed(tramp_scope *scope, const tramp_directory *directory, tramp_role *role,
                         const tramp_setting *bindings, size_t count)
 {
-    for (size_t i = 0; i < count; i++) {
-        uint64_t address = 0;
-        if (strcmp(bindings[i].name, role->callee.name) != 0 || bind_symbol(scope, directory, role, bindings[i].value))
-            continue;
-        if (!tramp_parse_number(bindings[i].value, &address))
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(bindings[i].name, role->callee.name) == 0 && !bind_where(scope, directory, role, bindings[i].value))
             tramp_refuse_symbol(scope->context, directory, bindings[i].value);
-        bind_address(scope, directory, role, address);
+}
+
+/* In a profile's symbols, "*name" is what that variable points to. */
+static void bind_usual(tramp_scope *scope, const tramp_directory *directory, tramp_role *role, const char *name)
+{
+    if (*name != '*') {
+        bind_where(scope, directory, role, name);
+        return;
     }
+    const tramp_isa *isa = scope->view->isa;
+    const tramp_symbol_list *item = tramp_table_value(&directory->names, name + 1);
+    uint8_t bytes[sizeof(uint64_t)];
+    if (!item || tramp_subject_bytes(directory->subject, item->symbol->start, bytes, isa->word_size) != isa->word_size)
+        return;
+    *TRAMP_APPEND(scope->context->arena, role->through, role->through_count) = item->symbol;
+    uint64_t address = tramp_load(bytes, isa->word_size, isa->big_endian);
+    if (address)
+        add_place(scope->context->arena, role, (tramp_function){address, address, 0}, 0);
+}
+
+static bool is_bound(const tramp_role *role)
+{
+    return !role->callee.unbound || role->slot_count || role->orders;
 }
 
 void tramp_roles_bind(tramp_scope *scope, const tramp_directory *directory, const tramp_symbol *stub,
@@ -130,12 +181,20 @@ void tramp_roles_bind(tramp_scope *scope, const tramp_directory *directory, cons
     for (tramp_role *role = roles->items; role < roles->items + roles->count; role++) {
         role->callee.unbound = true;
         bind_listed(scope, directory, role, bindings, binding_count);
-        if (role->callee.unbound)
+        if (!is_bound(role))
             bind_listed(scope, directory, role, stub->bindings, stub->binding_count);
         const cJSON *usual = tramp_view_entry(scope->view, "symbols", role->callee.name);
-        if (role->callee.unbound && usual)
+        if (!is_bound(role) && usual)
             bind_usual(scope, directory, role, tramp_interpolate(scope, usual));
-        if (role->callee.unbound && strcmp(role->callee.name, stub->name) != 0)
+        if (!is_bound(role) && strcmp(role->callee.name, stub->name) != 0)
             bind_symbol(scope, directory, role, role->callee.name);
+        role->chosen = is_bound(role);
     }
+}
+
+void tramp_roles_bind_more(tramp_scope *scope, const tramp_directory *directory, const tramp_setting *bindings,
+                           size_t binding_count, tramp_roles *roles)
+{
+    for (tramp_role *role = roles->items; role < roles->items + roles->count; role++)
+        bind_listed(scope, directory, role, bindings, binding_count);
 }

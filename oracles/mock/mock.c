@@ -2,6 +2,7 @@
 #include "oracles/mock/mock.h"
 
 #include "base/bytes.h"
+#include "corpus/subject.h"
 
 enum {
     STACK_ROOM = 16 << 20, /* kept free for the stack to grow into */
@@ -29,8 +30,13 @@ tramp_region *tramp_mock_object(tramp_mock *mock, const char *name, uint64_t siz
     return region;
 }
 
+/* Data needs none, since going there stops the engine. */
 static void plant_trap(tramp_world *world, uint64_t address)
 {
+    const tramp_segment *segment = tramp_subject_segment_at(world->subject, address);
+    if (segment && !(segment->access & TRAMP_EXECUTE) &&
+        !(tramp_world_page(world, address, 0)->access & TRAMP_PAGE_EXECUTE))
+        return;
     tramp_world_plant(world, address, world->isa->trap, world->isa->trap_size, TRAMP_PAGE_READ | TRAMP_PAGE_EXECUTE);
 }
 
@@ -109,6 +115,22 @@ static tramp_term make_continuation(tramp_mock *mock)
     return callee_term(mock, next);
 }
 
+void tramp_mock_adopt(tramp_mock *mock, uint64_t address)
+{
+    const tramp_subject *subject = mock->world->subject;
+    if (!mock->outside || tramp_mock_callee_at(mock, address))
+        return;
+    for (const tramp_symbol *symbol = subject->symbols; symbol < subject->symbols + subject->symbol_count; symbol++) {
+        tramp_callee place = mock->outside->callee;
+        place.function = symbol->function;
+        place.local_entry = symbol->local_entry;
+        if (symbol->kind == TRAMP_SYMBOL_FUNCTION && tramp_callee_has_entry(&place, address)) {
+            mock->outside->callee.next = tramp_copy(mock->world->arena, &place, sizeof place);
+            return;
+        }
+    }
+}
+
 static bool find_name(tramp_scope *scope, const char *name, const cJSON *at, tramp_term *term)
 {
     tramp_mock *mock = scope->mock.mock;
@@ -117,7 +139,7 @@ static bool find_name(tramp_scope *scope, const char *name, const cJSON *at, tra
         *term = known->term;
         for (tramp_role *role = mock->roles.items; role < mock->roles.items + mock->roles.count; role++) {
             role->mentioned |= term->callee == &role->callee;
-            mock->lacks_roles |= role->mentioned && role->callee.unbound;
+            mock->lacks_roles |= role->mentioned && (role->callee.unbound || role->orders);
         }
         return true;
     }
@@ -176,6 +198,36 @@ static void lay_roles(tramp_mock *mock, bool unbound)
     }
 }
 
+static void fill_slots(tramp_mock *mock)
+{
+    for (tramp_role *role = mock->roles.items; role < mock->roles.items + mock->roles.count; role++) {
+        for (size_t i = 0; i < role->slot_count; i++)
+            tramp_world_plant_word(mock->world, role->slots[i], role->callee.function.pointer);
+        role->callee.unbound &= role->slot_count == 0;
+    }
+}
+
+/* Where a PLT slot is code, it stands for its function: it has no size, and must not run. */
+static void find_outside_role(tramp_mock *mock)
+{
+    const tramp_subject *subject = mock->world->subject;
+    const cJSON *name = tramp_view_section(mock->scope->view, "outside");
+    if (!cJSON_IsString(name) || !mock->scope->view->from_file)
+        return;
+    if (!tramp_view_entry(mock->scope->view, "roles", name->valuestring))
+        tramp_refuse(mock->scope->context, name, "this must be one of the contract's roles");
+    for (tramp_role *role = mock->roles.items; role < mock->roles.items + mock->roles.count; role++)
+        mock->outside = strcmp(role->callee.name, name->valuestring) == 0 ? role : mock->outside;
+    for (const tramp_symbol *symbol = subject->symbols; symbol < subject->symbols + subject->symbol_count; symbol++) {
+        bool bare = symbol->kind == TRAMP_SYMBOL_FUNCTION && !symbol->size;
+        const tramp_segment *segment = bare ? tramp_subject_segment_at(subject, symbol->start) : NULL;
+        const tramp_symbol *stub = mock->world->stub;
+        if (segment && segment->access & TRAMP_EXECUTE && symbol->start != stub->start &&
+            symbol->start - stub->start >= stub->size)
+            plant_trap(mock->world, symbol->start);
+    }
+}
+
 /* The caller's stack pointer is aligned as the ABI promises, and no better. */
 static void lay_caller(tramp_mock *mock)
 {
@@ -215,6 +267,8 @@ void tramp_mock_open(tramp_mock *mock)
     lay_roles(mock, false);
     lay_caller(mock);
     lay_roles(mock, true);
+    fill_slots(mock);
+    find_outside_role(mock);
     name_labels(mock);
 
     tramp_callee *stub = TRAMP_NEW(world->arena, tramp_callee, 1);

@@ -13,6 +13,7 @@ typedef struct tramp_mock {
     const tramp_binding *names; /* those built so far */
     const tramp_callee **callees;
     size_t callee_count;
+    tramp_role *outside; /* takes the calls that leave a file; may be null */
     bool lacks_roles;    /* the case mentions one that has no place */
     uint64_t code, data; /* the next free places for a mock and its descriptor */
 } tramp_mock;
@@ -22,6 +23,8 @@ void tramp_mock_open(tramp_mock *mock);
 
 /* The role or block that has an entry there, or null. */
 const tramp_callee *tramp_mock_callee_at(const tramp_mock *mock, uint64_t address);
+/* After an arrival: if a function that the file only names has its entry there, it joins the outside role. */
+void tramp_mock_adopt(tramp_mock *mock, uint64_t address);
 bool tramp_callee_has_entry(const tramp_callee *callee, uint64_t address);
 
 /* For blocks. */

@@ -13,10 +13,21 @@ typedef enum tramp_role_kind {
     TRAMP_ROLE_VARIABLE
 } tramp_role_kind;
 
+/* What a binding can start with, in place of a symbol or an address. */
+#define TRAMP_BY_SLOT "got:"
+#define TRAMP_BY_ORDER "order:"
+enum { TRAMP_LAST_ORDER = 64 };
+
 typedef struct tramp_role {
     tramp_role_kind kind;
     tramp_callee callee; /* a variable's address is its pointer */
     bool mentioned;      /* by the case */
+    bool chosen;         /* a binding or a symbol of the file says what it is */
+    uint64_t orders;     /* bit N: it is where the stub goes after N calls */
+    uint64_t *slots;     /* that are to hold its address */
+    size_t slot_count;
+    const tramp_symbol **through; /* variables by way of which it was found */
+    size_t through_count;
 } tramp_role;
 
 typedef struct tramp_roles {
@@ -53,10 +64,15 @@ typedef struct tramp_directory {
 } tramp_directory;
 
 void tramp_directory_fill(tramp_arena *arena, tramp_directory *directory);
+/* Makes the subject one whose imports all lead somewhere: what it lacks becomes a function without code. */
+void tramp_directory_link(tramp_scope *scope, tramp_directory *directory);
 _Noreturn void tramp_refuse_symbol(const tramp_context *context, const tramp_directory *directory, const char *name);
 
 /* Finds the roles in a file: by --bind, else by the stub's own bindings, the profile's symbols, or the role's name. */
 void tramp_roles_bind(tramp_scope *scope, const tramp_directory *directory, const tramp_symbol *stub,
                       const tramp_setting *bindings, size_t binding_count, tramp_roles *roles);
+/* Adds to their places. */
+void tramp_roles_bind_more(tramp_scope *scope, const tramp_directory *directory, const tramp_setting *bindings,
+                           size_t binding_count, tramp_roles *roles);
 
 #endif

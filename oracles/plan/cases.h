@@ -11,6 +11,7 @@ typedef struct tramp_planned {
     const cJSON *contract_case;
     const tramp_binding *bindings; /* its parameters and rows */
     const tramp_symbol *stub;      /* null for a provider's */
+    const tramp_symbol *recipe;    /* the stub, with its contract and all the options for it written in */
     bool leads;                    /* it is the first of its target, profile and contract */
 } tramp_planned;
 

@@ -2,6 +2,7 @@
 #include "oracles/plan/judge.h"
 
 #include "corpus/subject.h"
+#include "oracles/plan/discover.h"
 #include "oracles/rules/rule.h"
 #include "oracles/run/verdict.h"
 
@@ -154,35 +155,6 @@ static void choose_rules(void *argument)
     }
 }
 
-static bool is_optional(const tramp_script *script, const tramp_callee *callee)
-{
-    for (const tramp_step *step = script->steps; step < script->steps + script->step_count; step++)
-        for (size_t i = 0; i < step->call_count; i++)
-            if (step->calls[i].callee == callee && step->calls[i].optional)
-                return true;
-    return false;
-}
-
-/* A run of the code shows what it went to instead, which is probably what the user wants to bind. */
-static bool check_bound(tramp_stage *stage, const tramp_trial *trial, tramp_error *error)
-{
-    const tramp_roles *roles = &stage->mock.roles;
-    const tramp_callee *missing = NULL;
-    for (size_t i = 0; i < roles->count && !missing; i++)
-        if (roles->items[i].mentioned && roles->items[i].callee.unbound &&
-            !is_optional(&stage->script, &roles->items[i].callee))
-            missing = &roles->items[i].callee;
-    if (!missing)
-        return true;
-    tramp_trial_glance(trial);
-    const tramp_watch *watch = &stage->round.watch;
-    const char *where = watch->strayed && watch->instead_of == missing ? watch->strayed : NULL;
-    tramp_arena *arena = stage->context.arena;
-    return TRAMP_FAIL(error, stage->plan->directory.file, "%s%s has nothing bound to the role '%s': add --bind %s=%s",
-                      where ? tramp_format(arena, "%s goes to %s, and ", stage->world.stub->name, where) : "",
-                      stage->planned->name.oracle, missing->name, missing->name, where ? where : "SYMBOL");
-}
-
 /* The emitter's marks tell instructions from data. Without them the stub is decoded from its entry on. */
 tramp_range *tramp_stage_instructions(const tramp_stage *stage, size_t *count)
 {
@@ -241,32 +213,45 @@ static const char *blind_spots(const tramp_judge *judge, const tramp_stage *stag
                : NULL;
 }
 
-static bool hear(tramp_judge *judge, tramp_stage *stage, bool brief, tramp_result *result, tramp_error *error)
+static void try_stage(tramp_judge *judge, tramp_stage *stage, tramp_trial *trial, tramp_result *result)
 {
     const tramp_options *options = judge->plan->options;
-    tramp_arena *arena = stage->context.arena;
-    tramp_trial trial = {&stage->round, NULL, NULL, options->rounds, options->trace, stage->planned->leads && !brief,
-                         brief};
-    stage->round.shared = &judge->shared;
     if (!tramp_attempt(&stage->context, choose_rules, &(hearing){stage, result}))
-        return false;
-    trial.stepping = open_machine(judge, TRAMP_ENGINE_STEPPING, arena, result);
+        return;
     /* Only an engine that steps knows the state at a fault. */
-    bool fast = trial.stepping && options->rounds > FEW_ROUNDS && !stage->script.faults;
-    trial.quick = fast ? open_machine(judge, TRAMP_ENGINE_FAST, arena, result) : trial.stepping;
-    if (!trial.quick)
-        return true;
+    bool fast = options->rounds > FEW_ROUNDS && !stage->script.faults;
+    trial->round = &stage->round;
+    trial->quick = fast ? open_machine(judge, TRAMP_ENGINE_FAST, stage->context.arena, result) : trial->stepping;
+    if (!trial->quick)
+        return;
+    tramp_trial_run(trial, result);
+    add_figures(stage, result);
+    result->missing = result->finding_count ? NULL : stage->round.missing;
+    result->reason = result->reason ? result->reason : blind_spots(judge, stage, result->engine);
+}
+
+/* Gives the stage that was judged, which may be a new one. Null on bad input. */
+static tramp_stage *hear(tramp_judge *judge, tramp_stage *stage, bool brief, tramp_result *result, tramp_error *error)
+{
+    const tramp_options *options = judge->plan->options;
+    tramp_trial trial = {.stepping = open_machine(judge, TRAMP_ENGINE_STEPPING, stage->context.arena, result),
+                         .rounds = options->rounds,
+                         .trace = options->trace,
+                         .frame = stage->planned->leads && !brief,
+                         .brief = brief};
+    if (!trial.stepping)
+        return stage;
+    stage->round.shared = &judge->shared;
     stage->round.initial = &judge->initial;
     stage->round.free_bits = &judge->free_bits;
     tramp_script_confine(&stage->script, &judge->free_bits);
-    if (check_bound(stage, &trial, error)) {
-        tramp_trial_run(&trial, result);
-        add_figures(stage, result);
-        result->missing = result->finding_count ? NULL : stage->round.missing;
-        result->reason = result->reason ? result->reason : blind_spots(judge, stage, result->engine);
-    }
-    close_engines(judge, stage->round.lost);
-    return !error->failed;
+    stage = tramp_discover(stage, trial.stepping, error);
+    if (stage && stage->round.lost)
+        result->reason = stage->round.unchecked;
+    else if (stage)
+        try_stage(judge, stage, &trial, result);
+    close_engines(judge, !stage || stage->round.lost);
+    return error->failed ? NULL : stage;
 }
 
 static void note_absence(const tramp_stage *stage, tramp_result *result)
@@ -292,7 +277,9 @@ static const tramp_stage *judge_case(tramp_judge *judge, size_t index, const tra
     if (!enter_target(judge, planned->view->isa, error))
         return NULL;
     tramp_stage *stage = tramp_stage_open(arena, judge->plan, index, mutation, judge->decoder, &judge->noise, error);
-    if (!stage || (!stage->absent && !hear(judge, stage, brief, result, error)))
+    if (stage && !stage->absent)
+        stage = hear(judge, stage, brief, result, error);
+    if (!stage)
         return NULL;
     if (stage->absent)
         note_absence(stage, result);
@@ -303,9 +290,15 @@ static const tramp_stage *judge_case(tramp_judge *judge, size_t index, const tra
     return stage;
 }
 
+const tramp_stage *tramp_judge_fully(tramp_judge *judge, size_t index, tramp_arena *arena, tramp_result *result,
+                                     tramp_error *error)
+{
+    return judge_case(judge, index, NULL, false, arena, result, error);
+}
+
 bool tramp_judge_case(tramp_judge *judge, size_t index, tramp_arena *arena, tramp_result *result, tramp_error *error)
 {
-    return judge_case(judge, index, NULL, false, arena, result, error) != NULL;
+    return tramp_judge_fully(judge, index, arena, result, error) != NULL;
 }
 
 const tramp_stage *tramp_judge_briefly(tramp_judge *judge, size_t index, const tramp_mutation *mutation,

@@ -1,9 +1,12 @@
-/* What mutation needs of a judge, beyond a verdict. */
+/* What mutation and fixtures need of a judge, beyond a verdict. */
 #ifndef TRAMP_ORACLES_PLAN_JUDGE_H
 #define TRAMP_ORACLES_PLAN_JUDGE_H
 
 #include "oracles/plan/stage.h"
 
+/* As tramp_judge_case. Null on bad input. */
+const tramp_stage *tramp_judge_fully(tramp_judge *judge, size_t index, tramp_arena *arena, tramp_result *result,
+                                     tramp_error *error);
 /* As tramp_judge_case, but it stops at the first finding and explains none. `mutation` may be null. Null on bad input.
  */
 const tramp_stage *tramp_judge_briefly(tramp_judge *judge, size_t index, const tramp_mutation *mutation,

@@ -14,6 +14,7 @@ static bool find_code(tramp_stage *stage)
         stage->world.stub = stage->planned->stub;
         tramp_roles_bind(&stage->scope, &plan->directory, stage->world.stub, plan->bindings,
                          plan->options->bindings.count, roles);
+        tramp_roles_bind_more(&stage->scope, &plan->directory, stage->found, stage->found_count, roles);
         return true;
     }
     const char *reason = NULL;
@@ -56,7 +57,7 @@ static uint64_t key_of(uint64_t seed, const char *id)
     return seed;
 }
 
-tramp_stage *tramp_stage_open(tramp_arena *arena, const tramp_plan *plan, size_t index, const tramp_mutation *mutation,
+static tramp_stage *new_stage(tramp_arena *arena, const tramp_plan *plan, size_t index, const tramp_mutation *mutation,
                               tramp_decoder *decoder, const tramp_noise *noise, tramp_error *error)
 {
     const tramp_planned *planned = &plan->cases[index];
@@ -82,7 +83,32 @@ tramp_stage *tramp_stage_open(tramp_arena *arena, const tramp_plan *plan, size_t
     round->decoder = decoder;
     round->provider = planned->stub ? NULL : plan->options->provider;
     round->arena = arena;
+    return stage;
+}
+
+tramp_stage *tramp_stage_open(tramp_arena *arena, const tramp_plan *plan, size_t index, const tramp_mutation *mutation,
+                              tramp_decoder *decoder, const tramp_noise *noise, tramp_error *error)
+{
+    tramp_stage *stage = new_stage(arena, plan, index, mutation, decoder, noise, error);
     return tramp_attempt(&stage->context, compile, stage) ? stage : NULL;
+}
+
+tramp_stage *tramp_stage_again(const tramp_stage *stage, const tramp_setting *found, tramp_error *error)
+{
+    tramp_arena *arena = stage->context.arena;
+    tramp_stage *next = new_stage(arena, stage->plan, (size_t)(stage->planned - stage->plan->cases), stage->mutation,
+                                  stage->round.decoder, stage->world.noise, error);
+    next->found = stage->found;
+    next->found_count = stage->found_count;
+    if (found)
+        *TRAMP_APPEND(arena, next->found, next->found_count) = *found;
+    if (!tramp_attempt(&next->context, compile, next))
+        return NULL;
+    next->round.shared = stage->round.shared;
+    next->round.initial = stage->round.initial;
+    next->round.free_bits = stage->round.free_bits;
+    tramp_script_confine(&next->script, next->round.free_bits);
+    return next;
 }
 
 tramp_stage *tramp_stage_preview(tramp_arena *arena, const tramp_plan *plan, size_t index, tramp_error *error)

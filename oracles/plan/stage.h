@@ -13,7 +13,9 @@ typedef struct tramp_stage {
     tramp_context context;
     tramp_scope scope;
     tramp_outcome outcome;
-    const char *absent; /* why the provider gave no code; then nothing below is set */
+    const char *absent;   /* why the provider gave no code; then nothing below is set */
+    tramp_setting *found; /* bindings that runs of the code have shown */
+    size_t found_count;
     tramp_subject subject;
     tramp_world world;
     tramp_mock mock;
@@ -24,6 +26,8 @@ typedef struct tramp_stage {
 /* Null on bad input. The stage lives in `arena`. */
 tramp_stage *tramp_stage_open(tramp_arena *arena, const tramp_plan *plan, size_t index, const tramp_mutation *mutation,
                               tramp_decoder *decoder, const tramp_noise *noise, tramp_error *error);
+/* The same case afresh, ready for the same engines. `found` is one more binding, or null. */
+tramp_stage *tramp_stage_again(const tramp_stage *stage, const tramp_setting *found, tramp_error *error);
 /* For a look at a case that will not run. A provider that gives no code is an error. */
 tramp_stage *tramp_stage_preview(tramp_arena *arena, const tramp_plan *plan, size_t index, tramp_error *error);
 

@@ -157,6 +157,8 @@ static void identify_all(chooser *at)
     subject->symbols = symbols;
     at->planner->plan->directory = (tramp_directory){.file = at->options->subject_name, .subject = subject};
     tramp_directory_fill(arena, &at->planner->plan->directory);
+    tramp_directory_link(&(tramp_scope){.context = at->context, .view = open_view(at, NULL)},
+                         &at->planner->plan->directory);
 }
 
 static void choose_symbol(chooser *at, const char *wanted)
@@ -180,6 +182,41 @@ static bool is_for(chooser *at, const identity *stub, const tramp_view *view)
            strcmp(view_for(at, stub->oracle, tramp_json_get(stub->entry, "oracle"))->stub, view->stub) == 0;
 }
 
+static bool has_setting(const tramp_setting *settings, size_t count, const char *name)
+{
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(settings[i].name, name) == 0)
+            return true;
+    return false;
+}
+
+/* A stub that would give the same cases without any option. */
+static const tramp_symbol *write_recipe(const chooser *at, const identity *stub, const tramp_view *view, bool own,
+                                        bool labelled)
+{
+    tramp_arena *arena = at->context->arena;
+    const tramp_plan *plan = at->planner->plan;
+    tramp_symbol *recipe = tramp_copy(arena, stub->stub, sizeof *recipe);
+    tramp_setting *settings = NULL, *bindings = NULL;
+    recipe->oracle = tramp_document_name(view->contract);
+    recipe->label = labelled ? TRAMP_LABEL_ALWAYS : TRAMP_LABEL_NEVER;
+    recipe->setting_count = recipe->binding_count = 0;
+    for (size_t i = 0; own && i < stub->setting_count; i++)
+        *TRAMP_APPEND(arena, settings, recipe->setting_count) = stub->settings[i];
+    for (const tramp_setting *given = plan->settings; given < plan->settings + at->options->settings.count; given++)
+        if (tramp_view_set(at->context, view, given->name, given->value, "--set"))
+            *TRAMP_APPEND(arena, settings, recipe->setting_count) = *given;
+    for (size_t i = 0; i < stub->stub->binding_count; i++)
+        if (!has_setting(plan->bindings, at->options->bindings.count, stub->stub->bindings[i].name))
+            *TRAMP_APPEND(arena, bindings, recipe->binding_count) = stub->stub->bindings[i];
+    for (size_t i = 0; i < at->options->bindings.count; i++)
+        if (tramp_view_entry(view, "roles", plan->bindings[i].name))
+            *TRAMP_APPEND(arena, bindings, recipe->binding_count) = plan->bindings[i];
+    recipe->settings = settings;
+    recipe->bindings = bindings;
+    return recipe;
+}
+
 static void add_stub(chooser *at, const identity *stub, tramp_view *view, bool among_others)
 {
     bool own = !stub->oracle || is_for(at, stub, view);
@@ -197,7 +234,14 @@ static void add_stub(chooser *at, const identity *stub, tramp_view *view, bool a
     }
     /* A name that gave the parameters is in the id already. */
     bool in_id = own && stub->entry && stub->setting_count;
-    tramp_plan_add(at->planner, view, stub->stub, !in_id && (among_others || stub->entry));
+    bool labelled = stub->stub->label == TRAMP_LABEL_AS_NEEDED ? !in_id && (among_others || stub->entry)
+                                                               : stub->stub->label == TRAMP_LABEL_ALWAYS;
+    tramp_plan *plan = at->planner->plan;
+    size_t first = plan->count;
+    tramp_plan_add(at->planner, view, stub->stub, labelled);
+    const tramp_symbol *recipe = write_recipe(at, stub, view, own, labelled);
+    for (size_t i = first; i < plan->count; i++)
+        plan->cases[i].recipe = recipe;
 }
 
 static _Noreturn void refuse_choice(const chooser *at, const char *advice)

@@ -167,6 +167,7 @@ static void leave(tramp_round *round)
 static bool serve_call(tramp_round *round, tramp_call *call, uint64_t pc)
 {
     const tramp_callee *callee = entry_of(call, pc);
+    round->calls_served++;
     TRAMP_EACH_RULE(round, call, round, data, call, callee);
     if (!round->over && round->step->exit == TRAMP_EXIT_STAYS && round->next_call == round->step->call_count) {
         leave(round);
@@ -187,6 +188,9 @@ static bool serve_stop(tramp_round *round, const tramp_stop *stop)
     bool arrived = stop->kind == TRAMP_STOP_TRAP || stop->kind == TRAMP_STOP_FETCH_FAULT;
     bool faulted = stop->kind == TRAMP_STOP_FETCH_FAULT || stop->kind == TRAMP_STOP_READ_FAULT ||
                    stop->kind == TRAMP_STOP_WRITE_FAULT;
+    round->stop = *stop;
+    if (arrived)
+        tramp_mock_adopt(round->mock, stop->pc);
     tramp_call *call = arrived ? match_call(round, stop->pc) : NULL;
     if (call)
         return serve_call(round, call, stop->pc);
@@ -240,7 +244,9 @@ void tramp_round_run(tramp_round *round)
     round->unchecked = NULL;
     round->over = round->again = false;
     round->watch.count = 0;
-    round->watch.strayed = NULL;
+    round->watch.stray = (tramp_stray){0};
+    round->calls_served = 0;
+    round->stop = (tramp_stop){.kind = TRAMP_STOP_WATCHER};
     round->history = round->pass.explained ? tramp_history_open(round->arena, round->isa) : NULL;
     if (round->patches)
         round->patches->change_count = round->patches->instruction_count = 0;

@@ -26,6 +26,16 @@ typedef struct tramp_sighting {
     tramp_instruction instruction;
 } tramp_sighting;
 
+/* The first code outside the stub that was called or jumped to, while a role has no place. */
+typedef struct tramp_stray {
+    bool seen;
+    bool settled; /* what comes after it is its own business, and not the other end of a PLT entry or veneer */
+    uint64_t address;
+    const char *name; /* may be null */
+    size_t calls_before;
+    const tramp_callee *instead_of; /* what the contract was waiting for */
+} tramp_stray;
+
 /* What is known in a watched round. */
 typedef struct tramp_watch {
     tramp_sighting last;   /* the instruction that was begun last */
@@ -36,8 +46,7 @@ typedef struct tramp_watch {
     uint64_t previous_sp;  /* before `last`, with the bias */
     tramp_range *stores;   /* the bytes that `last` changed */
     size_t store_count;
-    const char *strayed; /* the first code outside the stub that was called or jumped to, as --bind takes it */
-    const tramp_callee *instead_of; /* and what the contract was waiting for then */
+    tramp_stray stray;
 } tramp_watch;
 
 enum tramp_coverage { TRAMP_RAN = 1, TRAMP_TAKEN = 2, TRAMP_NOT_TAKEN = 4 };
@@ -80,6 +89,8 @@ typedef struct tramp_round {
     uint64_t draws; /* of noise, so far */
     tramp_step *step;
     size_t next_call;
+    size_t calls_served;
+    tramp_stop stop;             /* the last one; its reason does not last */
     const tramp_claims *outcome; /* the variant of `then` that fits best */
     tramp_state entry, now;
     tramp_watch watch;

@@ -203,7 +203,7 @@ void tramp_trial_run(const tramp_trial *trial, tramp_result *result)
     show(&at, result);
 }
 
-void tramp_trial_glance(const tramp_trial *trial)
+void tramp_trial_glance(const tramp_trial *trial, uint64_t number)
 {
-    run_pass(&(runner){.trial = trial, .round = trial->round}, watched_pass(0));
+    run_pass(&(runner){.trial = trial, .round = trial->round, .spoilt = true}, watched_pass(number));
 }

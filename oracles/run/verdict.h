@@ -15,7 +15,7 @@ typedef struct tramp_trial {
 
 /* Adds findings to the result, or the reason why it is unchecked, and its figures. */
 void tramp_trial_run(const tramp_trial *trial, tramp_result *result);
-/* Runs the first round, watched, for what it leaves in the round. */
-void tramp_trial_glance(const tramp_trial *trial);
+/* Runs one round, watched, for what it leaves in the round. */
+void tramp_trial_glance(const tramp_trial *trial, uint64_t number);
 
 #endif

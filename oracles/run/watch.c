@@ -123,16 +123,24 @@ void tramp_watch_settle(tramp_round *round)
 void tramp_watch_arrival(tramp_round *round, uint64_t pc)
 {
     const tramp_symbol *stub = round->world->stub;
-    tramp_watch *watch = &round->watch;
-    if (watch->strayed || !round->mock->lacks_roles || pc == watch->last.pc + watch->last.instruction.length ||
-        pc - stub->start < stub->size)
+    const tramp_watch *watch = &round->watch;
+    tramp_stray *stray = &round->watch.stray;
+    if (stray->settled || !round->mock->lacks_roles || pc == watch->last.pc + watch->last.instruction.length)
+        return;
+    stray->settled = stray->seen && watch->branch.instruction.flow != TRAMP_FLOW_JUMP;
+    if (stray->settled || pc - stub->start < stub->size)
         return;
     const tramp_symbol *symbol = tramp_subject_symbol_at(round->world->subject, pc);
-    if (symbol && symbol->function.entry == stub->function.entry)
+    if (symbol && symbol->function.entry == stub->function.entry && tramp_subject_segment_at(round->world->subject, pc))
         return;
     bool named = symbol && (pc == symbol->function.entry || pc == symbol->local_entry);
-    watch->strayed = named ? symbol->name : tramp_format(round->arena, "0x%" PRIx64, pc);
-    watch->instead_of = tramp_round_awaited(round);
+    if (named || !stray->seen)
+        *stray = (tramp_stray){.seen = true,
+                               .settled = named,
+                               .address = named ? symbol->function.entry : pc,
+                               .name = named ? symbol->name : NULL,
+                               .calls_before = round->calls_served,
+                               .instead_of = tramp_round_awaited(round)};
 }
 
 bool tramp_watch_instruction(void *context, uint64_t pc)

@@ -50,6 +50,12 @@ _Noreturn void tramp_refuse(const tramp_context *context, const cJSON *node, con
 const tramp_document *tramp_document_open(const tramp_context *context, tramp_document_kind kind, const char *name,
                                           const tramp_document *from, const cJSON *asked_at);
 
+/* What tramp_document_open would take for it. */
+static inline const char *tramp_document_name(const tramp_document *document)
+{
+    return document->built_in ? document->id : document->path;
+}
+
 /* Lets errors name a tree that came from somewhere else than a file, such as an option. */
 void tramp_library_add(tramp_library *library, const char *name, const cJSON *root);
 

@@ -1,0 +1,11 @@
+/* Cutting unwind data down to the code that is kept. */
+#ifndef TRAMP_CORPUS_FRAMES_H
+#define TRAMP_CORPUS_FRAMES_H
+
+#include "base/arena.h"
+#include "trampcheck_provider.h"
+
+/* Leaves only the FDEs that cover some of the subject's segments, each with its CIE as a section of its own. */
+void tramp_frames_narrow(tramp_arena *arena, tramp_subject *subject, size_t word_size, bool big_endian);
+
+#endif
