@@ -3,7 +3,7 @@ import re
 
 from support import TestCase, judge, trampcheck
 
-# Each target's function that calls CALLEE, after code that prepares the call, and the suffix of a call through the PLT.
+# Each target's function that calls CALLEE, and the suffix of a call through the PLT.
 FUNCTIONS = {
     "x86_64": ("push %rbx\ncall CALLEE\npop %rbx\nret", "@PLT"),
     "aarch64": ("stp x29, x30, [sp, -16]!\nbl CALLEE\nldp x29, x30, [sp], 16\nret", ""),
@@ -37,7 +37,7 @@ class Binding(TestCase):
         if kind == "own":
             text += function(target, "fixup", body.splitlines()[-2 if "sparc" in target else -1] + "\nnop")
         options = {"import": ["-shared"], "own": [], "absolute": ["-Ttext=0x10000000", "--defsym=fixup=0x10200000"]}
-        return self.link(target, text, options=options[kind])
+        return self.link(target, text, options=options[kind], assembler_options=["-KPIC"] * ("sparc" in target))
 
     def x86(self, body, rest="", options=()):
         return self.link("x86_64", function("x86_64", "stub", body) + rest, options=options)
@@ -94,4 +94,5 @@ class Binding(TestCase):
     def test_by_the_name_that_a_disassembler_shows(self):
         path = self.x86("push %rax\ncall fixup@PLT\npop %rcx\njmp *%rax", options=["-shared"])
         for where in ("fixup@plt", "order:1"):
-            self.assert_status(trampcheck("check", path, *RESOLVER, "--set", "arguments=", "--bind", f"helper={where}"), 0)
+            run = trampcheck("check", path, *RESOLVER, "--set", "arguments=", "--bind", f"helper={where}")
+            self.assert_status(run, 0)
