@@ -30,8 +30,9 @@ static const struct option {
     {"require", "RULE", "fail where this rule cannot be applied", AT(options.required), COMMA_LIST, .traits = REPEATED},
     {"plugin", "FILE", "a shared object with your own emitter", AT(plugin), TEXT, .traits = REPEATED | READ},
 
-    {"symbol", "NAME", "only this stub", AT(options.symbols), LIST, .traits = REPEATED},
-    {"bind", "ROLE=WHERE", "the symbol or address of a helper", AT(options.bindings), LIST, .traits = REPEATED},
+    {"symbol", "NAME", "only this stub, or the code at this address", AT(options.symbols), LIST, .traits = REPEATED},
+    {"bind", "ROLE=WHERE", "a helper's symbol, address, got:SLOT or order:N", AT(options.bindings), LIST,
+     .traits = REPEATED},
     {"base", "ADDRESS", "where raw bytes or a shared object are loaded", AT(base), NUMBER, REPEATED,
      .most = UINT64_MAX},
     {"perf-map", "FILE", "the names of the stubs in a core", AT(perf_map), TEXT, .traits = REPEATED | READ},

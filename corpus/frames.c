@@ -47,6 +47,7 @@ static uint8_t address_encoding(const section *from, const Dwarf_CIE *cie)
     return DW_EH_PE_absptr;
 }
 
+/* All addresses, if the encoding is one that no compiler uses here. */
 static tramp_range range_of(const section *from, const Dwarf_CIE *cie, const Dwarf_FDE *fde)
 {
     uint8_t encoding = address_encoding(from, cie);
@@ -60,6 +61,29 @@ static tramp_range range_of(const section *from, const Dwarf_CIE *cie, const Dwa
         start += from->data->address + (uint64_t)(fde->start - from->data->bytes);
     return (tramp_range){(start + from->data->bias) & tramp_low_bits(8 * (unsigned)from->word_size),
                          tramp_load(fde->start + size, size, from->big_endian)};
+}
+
+/* Moves `fde`, which starts zeroed, to the next one. */
+static bool next_fde(const section *from, entry *cie, entry *fde)
+{
+    while (read_entry(from, fde->end, fde))
+        if (!dwarf_cfi_cie_p(&fde->parts) && read_entry(from, fde->parts.fde.CIE_pointer, cie) &&
+            dwarf_cfi_cie_p(&cie->parts))
+            return true;
+    return false;
+}
+
+tramp_range tramp_frames_range(const tramp_subject *subject, tramp_addr address, size_t word_size, bool big_endian)
+{
+    for (size_t i = 0; i < subject->unwind_count; i++) {
+        const section from = {&subject->unwind[i], word_size, big_endian};
+        for (entry cie, fde = {0}; next_fde(&from, &cie, &fde);) {
+            tramp_range range = range_of(&from, &cie.parts.cie, &fde.parts.fde);
+            if (range.size != UINT64_MAX && address - range.address < range.size)
+                return range;
+        }
+    }
+    return (tramp_range){address, 0};
 }
 
 static bool holds_some(const tramp_subject *subject, tramp_range range)
@@ -93,10 +117,8 @@ void tramp_frames_narrow(tramp_arena *arena, tramp_subject *subject, size_t word
     size_t count = 0;
     for (size_t i = 0; i < subject->unwind_count; i++) {
         const section from = {&subject->unwind[i], word_size, big_endian};
-        entry cie;
-        for (entry fde = {0}; read_entry(&from, fde.end, &fde);)
-            if (!dwarf_cfi_cie_p(&fde.parts) && read_entry(&from, fde.parts.fde.CIE_pointer, &cie) &&
-                dwarf_cfi_cie_p(&cie.parts) && holds_some(subject, range_of(&from, &cie.parts.cie, &fde.parts.fde)))
+        for (entry cie, fde = {0}; next_fde(&from, &cie, &fde);)
+            if (holds_some(subject, range_of(&from, &cie.parts.cie, &fde.parts.fde)))
                 *TRAMP_APPEND(arena, kept, count) = pair(arena, &from, &cie, &fde);
     }
     subject->unwind = kept;

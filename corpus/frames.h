@@ -1,4 +1,4 @@
-/* Cutting unwind data down to the code that is kept. */
+/* The FDEs of a subject's unwind data, one by one. */
 #ifndef TRAMP_CORPUS_FRAMES_H
 #define TRAMP_CORPUS_FRAMES_H
 
@@ -7,5 +7,7 @@
 
 /* Leaves only the FDEs that cover some of the subject's segments, each with its CIE as a section of its own. */
 void tramp_frames_narrow(tramp_arena *arena, tramp_subject *subject, size_t word_size, bool big_endian);
+/* The code that the FDE for an address covers. Its size is zero if there is none. */
+tramp_range tramp_frames_range(const tramp_subject *subject, tramp_addr address, size_t word_size, bool big_endian);
 
 #endif

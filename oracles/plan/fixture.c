@@ -6,6 +6,7 @@
 #include "oracles/plan/judge.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum { SMALLEST_PIECE = 32 };
 

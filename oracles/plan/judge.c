@@ -208,8 +208,9 @@ static const char *blind_spots(const tramp_judge *judge, const tramp_stage *stag
     uint64_t any = 0;
     for (size_t i = 0; i < judge->isa->state_words; i++)
         any |= missed.word[i] = stage->script.due.word[i] & judge->blind.word[i];
-    return any ? tramp_format(stage->context.arena, "%s cannot observe %s; another --engine may", engine,
-                              tramp_set_text(stage->context.arena, judge->isa, &missed))
+    const char *other = tramp_engine_name_at(strcmp(engine, tramp_engine_name_at(0)) == 0);
+    return any ? tramp_format(stage->context.arena, "%s cannot observe %s; try --engine %s", engine,
+                              tramp_set_text(stage->context.arena, judge->isa, &missed), other)
                : NULL;
 }
 

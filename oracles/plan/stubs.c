@@ -1,10 +1,14 @@
 /* Giving each stub of a file its contract: by --oracle, by what a stub dump says, or by the profile's names. */
 #include "oracles/plan/cases.h"
 
+#include "base/bytes.h"
 #include "base/text.h"
+#include "corpus/frames.h"
+#include "corpus/subject.h"
 #include "oracles/mock/mock.h"
 #include "oracles/spec/sweep.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 enum { MOST_LISTED = 8 };
@@ -142,15 +146,44 @@ static identity identify(chooser *at, const cJSON *patterns, tramp_symbol *stub)
     return found;
 }
 
+/* For a stripped file, --symbol takes an address. The code's unwind data, if it has any, says where it ends. */
+static bool name_address(const chooser *at, const char *text, tramp_symbol *stub)
+{
+    const tramp_subject *subject = at->options->subject;
+    uint64_t address = 0;
+    if (strncmp(text, "0x", 2) != 0 || !tramp_parse_number(text, &address))
+        return false;
+    for (size_t i = 0; i < subject->symbol_count; i++)
+        if (strcmp(subject->symbols[i].name, text) == 0)
+            return false;
+    const tramp_segment *segment = tramp_subject_segment_at(subject, address);
+    if (!segment || !(segment->access & TRAMP_EXECUTE) || address % at->isa->instruction_alignment)
+        tramp_refuse_option(at->context, at->options->subject_name,
+                            "it has no code at %s; it is loaded from 0x%" PRIx64 " on", text,
+                            subject->segment_count ? subject->segments->address : 0);
+    tramp_range range = tramp_frames_range(subject, address, at->isa->word_size, at->isa->big_endian);
+    const tramp_symbol *known = tramp_subject_symbol_at(subject, address);
+    *stub = known && known->start == address ? *known
+                                             : (tramp_symbol){.start = address,
+                                                              .size = range.address + range.size - address,
+                                                              .function = {address, address, 0}};
+    stub->name = text;
+    stub->kind = TRAMP_SYMBOL_STUB;
+    return true;
+}
+
 /* The plan keeps its own copy of the symbols, since a profile may correct them. */
 static void identify_all(chooser *at)
 {
     tramp_arena *arena = at->context->arena;
     tramp_subject *subject = tramp_copy(arena, at->options->subject, sizeof *subject);
-    tramp_symbol *symbols = TRAMP_NEW(arena, tramp_symbol, subject->symbol_count);
+    tramp_symbol *symbols = TRAMP_NEW(arena, tramp_symbol, subject->symbol_count + at->options->symbols.count);
+    for (size_t i = 0; i < subject->symbol_count; i++)
+        symbols[i] = subject->symbols[i];
+    for (size_t i = 0; i < at->options->symbols.count; i++)
+        subject->symbol_count += name_address(at, at->options->symbols.items[i], &symbols[subject->symbol_count]);
     const cJSON *patterns = at->profile ? tramp_view_section(open_view(at, NULL), "stubs") : NULL;
     for (size_t i = 0; i < subject->symbol_count; i++) {
-        symbols[i] = subject->symbols[i];
         if (symbols[i].kind == TRAMP_SYMBOL_STUB)
             *TRAMP_APPEND(arena, at->stubs, at->count) = identify(at, patterns, &symbols[i]);
     }
