@@ -31,6 +31,7 @@ install: all libraries
 	install -D -m 644 -t "$(DESTDIR)$(LIBDIR)" $(ARCHIVES) $(SHARED_LIBRARIES)
 	install -D -m 644 -t "$(DESTDIR)$(DATADIR)/man/man1" docs/trampcheck.1
 	install -D -m 644 -t "$(DESTDIR)$(DATADIR)/doc/trampcheck" $(wildcard README.md docs/*.md)
+	install -D -m 644 -t "$(DESTDIR)$(DATADIR)/doc/trampcheck/examples" $(wildcard examples/*.*)
 	install -D -m 644 -t "$(DESTDIR)$(DATADIR)/trampcheck" $(SCHEMAS) $(wildcard ci/*.yml)
 	@set -e; for name in $(LIBRARY_NAMES); do \
 		ln -sf lib$$name.so.$(VERSION) "$(DESTDIR)$(LIBDIR)/lib$$name.so.$(ABI_VERSION)"; \

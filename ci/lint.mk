@@ -2,13 +2,14 @@
 .PHONY: format lint
 CODE_FOLDERS := base include emit corpus emulate oracles reports api cli tests examples
 C_FILES := $(call sources,$(CODE_FOLDERS),*.c)
+CXX_FILES := $(call sources,examples,*.cpp)
 HEADERS := $(call sources,$(CODE_FOLDERS),*.h)
 
 format:
-	@clang-format -i $(C_FILES) $(HEADERS)
+	@clang-format -i $(C_FILES) $(CXX_FILES) $(HEADERS)
 
 lint: $(patsubst %.c,$(BUILD)/tidy/%.done,$(C_FILES))
-	@clang-format --dry-run -Werror $(C_FILES) $(HEADERS)
+	@clang-format --dry-run -Werror $(C_FILES) $(CXX_FILES) $(HEADERS)
 	@shellcheck $(wildcard .ci/run) $(call sources,ci $(CODE_FOLDERS),*.sh)
 	@$(PYTHON) -m flake8 tests
 

@@ -73,3 +73,14 @@ const char *tramp_stub_flaw(const tramp_subject *subject, const tramp_symbol *st
         return "a stub's function.entry is in no segment";
     return NULL;
 }
+
+const char *tramp_product_flaw(const tramp_subject *subject)
+{
+    const char *flaw = tramp_subject_flaw(subject);
+    uint64_t size = 0;
+    for (size_t i = 0; !flaw && i < subject->segment_count; i++)
+        size += subject->segments[i].size;
+    if (!flaw && size > LARGEST_STUB)
+        flaw = "the segments cover more than 16 MiB";
+    return flaw ? flaw : tramp_stub_flaw(subject, subject->symbols);
+}

@@ -21,6 +21,8 @@ const tramp_symbol *tramp_subject_symbol_at(const tramp_subject *subject, tramp_
 const char *tramp_subject_flaw(const tramp_subject *subject);
 /* The same for one of its symbols as code to check, once the subject has no flaw. */
 const char *tramp_stub_flaw(const tramp_subject *subject, const tramp_symbol *stub);
+/* Both, for what a provider made. */
+const char *tramp_product_flaw(const tramp_subject *subject);
 
 /* A copy that has only the bytes within the ranges, which it sorts. They may overlap. */
 tramp_subject tramp_subject_part(tramp_arena *arena, const tramp_subject *whole, tramp_range *ranges, size_t count);

@@ -12,7 +12,8 @@
 #include <string>
 #include <vector>
 
-namespace {
+namespace
+{
 using namespace Xbyak::util;
 
 const size_t capacity = 256;

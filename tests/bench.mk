@@ -9,6 +9,8 @@ bench:
 	@echo
 	@$(BUILD)/bench encoders
 	@echo
+	@$(BUILD)/bench api
+	@echo
 	@$(PYTHON) -B tests/bench/commands.py $(BUILD)/trampcheck
 
 $(BUILD)/objects/tests/bench/asmjit.o: tests/bench/asmjit.cpp tests/bench/bench.h

@@ -144,9 +144,7 @@ tramp_outcome tramp_request_stub(tramp_scope *scope, const tramp_provider *provi
     tramp_outcome outcome = provider->make(provider, &answers.request, subject, reason);
     if (scope->context->error->failed)
         longjmp(*scope->context->escape, 1);
-    const char *flaw = outcome == TRAMP_MADE ? tramp_subject_flaw(subject) : NULL;
-    if (outcome == TRAMP_MADE && !flaw)
-        flaw = tramp_stub_flaw(subject, subject->symbols);
+    const char *flaw = outcome == TRAMP_MADE ? tramp_product_flaw(subject) : NULL;
     if (!flaw)
         return outcome;
     *reason = tramp_format(scope->context->arena, "returned a subject in which %s", flaw);

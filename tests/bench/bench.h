@@ -20,6 +20,7 @@ void bench_give_up(const char *what, const char *why) __attribute__((noreturn));
 
 void bench_rounds(const char *only_target);
 void bench_encoders(void);
+void bench_api(void);
 
 /* A stub that saves registers, calls, and restores them. Its operands are data, so no range check is folded away. */
 enum { BENCH_SAVED = 14, BENCH_STUB_INSTRUCTIONS = 4 * BENCH_SAVED + 4, BENCH_STUBS = 50000, BENCH_ROOM = 1024 };

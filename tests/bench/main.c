@@ -1,4 +1,4 @@
-/* Usage: bench rounds [TARGET] | bench encoders */
+/* Usage: bench rounds [TARGET] | bench encoders | bench api */
 #include "tests/bench/bench.h"
 
 #include <stdio.h>
@@ -38,7 +38,9 @@ int main(int count, char **words)
         bench_rounds(words[2]);
     else if (count == 2 && strcmp(words[1], "encoders") == 0)
         bench_encoders();
+    else if (count == 2 && strcmp(words[1], "api") == 0)
+        bench_api();
     else
-        bench_give_up("usage", "bench rounds [TARGET] | bench encoders");
+        bench_give_up("usage", "bench rounds [TARGET] | bench encoders | bench api");
     return EXIT_SUCCESS;
 }

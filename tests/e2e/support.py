@@ -83,6 +83,12 @@ def tool(*command, **options):
     return done.stdout
 
 
+def library_flags():
+    """What links a program with the static libraries that lie beside the binary."""
+    return [*(pathlib.Path(TRAMPCHECK).with_name(f"libtramp{name}.a") for name in ("check", "emit")),
+            *tool("pkg-config", "--libs", "unicorn", "capstone", "libcjson", "libelf", "libdw").split()]
+
+
 def binutil(target, name):
     return f"{TOOLCHAINS[target][0]}-linux-gnu-{name}"
 

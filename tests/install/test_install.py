@@ -55,6 +55,17 @@ class Installed:
                 # add x0, x0, #16
                 self.assertTrue(output.startswith("00400091"), output)
 
+    def test_the_examples_build_through_pkg_config(self):
+        settings = ENVIRONMENT | {"PKG_CONFIG_PATH": str(self.prefix / "lib/pkgconfig")}
+        examples = self.prefix / "share/doc/trampcheck/examples"
+        flags = shlex.split(tool("pkg-config", "--cflags", "--libs", "trampcheck", "cunit", env=settings))
+        tool("cc", "-Wall", "-Werror", examples / "api_test.c", "-o", self.folder / "api_test", *flags)
+        output = tool(self.folder / "api_test", env={"LD_LIBRARY_PATH": str(self.prefix / "lib")})
+        self.assertRegex(output, r"tests +2 +2 +2 +0")
+        flags = shlex.split(tool("pkg-config", "--cflags", "trampcheck", env=settings))
+        tool("c++", "-shared", "-fPIC", examples / "plugin.cpp", "-o", self.folder / "plugin.so", *flags)
+        tool(self.prefix / "bin/trampcheck", "run", "mono/unbox", "--plugin", "plugin.so", cwd=self.folder)
+
     def test_each_header_stands_alone(self):
         for header in ROOT.glob("include/*.h"):
             tool("cc", "-std=c11", "-pedantic-errors", "-fsyntax-only", self.prefix / "include" / header.name)
