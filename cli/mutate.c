@@ -7,7 +7,9 @@
 #include "cli/provider.h"
 #include "oracles/mutation.h"
 
+#include <errno.h>
 #include <string.h>
+#include <sys/mman.h>
 
 enum { PATIENCE_MS = 60 * 60 * 1000, NAME_COLUMN = 36 };
 
@@ -16,6 +18,10 @@ struct mutating {
     tramp_error *error;
     const tramp_plan *plan;
     const tramp_cell *cells;
+    tramp_mutant_log *logs; /* for each cell; shared with the workers */
+    size_t *begun;          /* how far each log had come at its last crash */
+    size_t *tasks, *retries;
+    size_t retry_count;
     cJSON **entries;
     tramp_judge *judge; /* a worker's own */
 };
@@ -24,7 +30,8 @@ static bool work(void *context, size_t index, tramp_arena *scratch, FILE *out, t
 {
     struct mutating *self = context;
     self->judge = self->judge ? self->judge : tramp_judge_open(self->arena, self->plan);
-    const cJSON *entry = tramp_mutate_cell(self->judge, &self->cells[index], scratch, error);
+    size_t cell = self->tasks[index];
+    const cJSON *entry = tramp_mutate_cell(self->judge, &self->cells[cell], &self->logs[cell], scratch, error);
     char *text = entry ? cJSON_PrintUnformatted(entry) : NULL;
     fputs(text ? text : "", out);
     cJSON_free(text);
@@ -34,17 +41,49 @@ static bool work(void *context, size_t index, tramp_arena *scratch, FILE *out, t
 static void take_answer(void *context, size_t index, const char *text, size_t size)
 {
     struct mutating *self = context;
-    self->entries[index] = tramp_json_parse(self->arena, "a worker's answer", text, size, self->error);
+    self->entries[self->tasks[index]] = tramp_json_parse(self->arena, "a worker's answer", text, size, self->error);
 }
 
+/* A mutant can crash the emulator. Its cell then goes on from the next. */
 static void take_loss(void *context, size_t index, const char *reason)
 {
     struct mutating *self = context;
+    index = self->tasks[index];
+    if (self->logs[index].begun > self->begun[index]) {
+        self->begun[index] = self->logs[index].begun;
+        *TRAMP_APPEND(self->arena, self->retries, self->retry_count) = index;
+    }
     const tramp_case_name *name = tramp_plan_case(self->plan, self->cells[index].cases[0]);
     cJSON *entry = self->entries[index] = tramp_json_keep(self->arena, cJSON_CreateObject());
     cJSON_AddStringToObject(entry, "target", name->target);
     cJSON_AddStringToObject(entry, "oracle", name->oracle);
     cJSON_AddStringToObject(entry, "lost", reason);
+}
+
+static bool mutate_cells(struct mutating *self, const tramp_arguments *arguments, size_t count)
+{
+    self->entries = TRAMP_NEW(self->arena, cJSON *, count);
+    self->begun = TRAMP_NEW(self->arena, size_t, count);
+    self->logs = mmap(NULL, count * sizeof *self->logs, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (self->logs == MAP_FAILED)
+        return TRAMP_FAIL(self->error, NULL, "cannot share memory with the workers: %s", strerror(errno));
+    for (size_t i = 0; i < count; i++)
+        *TRAMP_APPEND(self->arena, self->retries, self->retry_count) = i;
+    tramp_tasks tasks = {.jobs = arguments->jobs,
+                         .patience_ms = arguments->timeout ? arguments->timeout * 1000 : PATIENCE_MS,
+                         .context = self,
+                         .work = work,
+                         .answer = take_answer,
+                         .lost = take_loss};
+    while (self->retry_count && !self->error->failed) {
+        self->tasks = self->retries;
+        tasks.count = self->retry_count;
+        self->retries = NULL;
+        self->retry_count = 0;
+        tramp_pool_run(&tasks, self->error);
+    }
+    munmap(self->logs, count * sizeof *self->logs);
+    return !self->error->failed;
 }
 
 static void print_places(FILE *out, const cJSON *list)
@@ -136,22 +175,16 @@ static tramp_exit mutate(tramp_arena *arena, tramp_arguments *arguments, tramp_e
         !tramp_outputs_check(arena, arguments, &(tramp_strings){0}, error) ||
         !(self.plan = tramp_plan_open(arena, &arguments->options, error)))
         return TRAMP_EXIT_BAD_INPUT;
-    tramp_tasks tasks = {.jobs = arguments->jobs,
-                         .patience_ms = arguments->timeout ? arguments->timeout * 1000 : PATIENCE_MS,
-                         .context = &self,
-                         .work = work,
-                         .answer = take_answer,
-                         .lost = take_loss};
-    self.cells = tramp_plan_cells(arena, self.plan, &tasks.count);
-    self.entries = TRAMP_NEW(arena, cJSON *, tasks.count);
-    if (!tramp_pool_run(&tasks, error) || error->failed)
+    size_t count = 0;
+    self.cells = tramp_plan_cells(arena, self.plan, &count);
+    if (!mutate_cells(&self, arguments, count))
         return TRAMP_EXIT_BAD_INPUT;
     FILE *out = tramp_console(arena, arguments);
     tramp_guard guard = tramp_guard_begin(arena, out);
-    bool whole = print_report(out, arena, self.entries, tasks.count);
+    bool whole = print_report(out, arena, self.entries, count);
     tramp_guard_end(guard);
     if (arguments->json)
-        write_json(arena, arguments->json, self.entries, tasks.count, error);
+        write_json(arena, arguments->json, self.entries, count, error);
     return whole ? TRAMP_EXIT_OK : TRAMP_EXIT_UNCHECKED;
 }
 

@@ -8,7 +8,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { LINES_AROUND = 2 };
+enum { LINES_AROUND = 2, MOST_FOR_A_LINE = 100 };
 
 typedef struct witness {
     size_t index;
@@ -32,11 +32,13 @@ typedef struct tally {
 
 typedef struct mutator {
     tramp_judge *judge;
+    tramp_mutant_log *log;
+    size_t tried;
     tramp_arena *arena;
     tramp_error *error;
     const tramp_isa *isa;
     tramp_decoder *decoder;
-    tramp_table by_code, mutated;
+    tramp_table by_code, by_line, mutated;
     stub **stubs;
     size_t stub_count;
     tally sums;
@@ -149,6 +151,19 @@ static tramp_status try_mutant(const mutator *self, const stub *code, const tram
     return status;
 }
 
+static tramp_status status_of(mutator *self, const stub *code, const tramp_mutation *mutation)
+{
+    size_t number = self->tried++;
+    if (number >= TRAMP_REMEMBERED_MUTANTS)
+        return try_mutant(self, code, mutation);
+    if (number == self->log->begun) {
+        self->log->begun++;
+        self->log->statuses[number] = TRAMP_UNCHECKED;
+        self->log->statuses[number] = (uint8_t)try_mutant(self, code, mutation);
+    }
+    return self->log->statuses[number];
+}
+
 static bool is_legal(const mutator *self, const tramp_mutation *mutation, bool whole)
 {
     tramp_instruction instruction =
@@ -165,7 +180,7 @@ static void mutate_instruction(mutator *self, const stub *code, size_t index, co
         /* The first is a row of no-ops. */
         if (!is_legal(self, &mutations[i], i > 0))
             continue;
-        tramp_status status = try_mutant(self, code, &mutations[i]);
+        tramp_status status = status_of(self, code, &mutations[i]);
         self->sums.unjudged += status == TRAMP_UNCHECKED;
         self->sums.mutants += status != TRAMP_UNCHECKED;
         self->sums.killed += status == TRAMP_FAILED;
@@ -186,6 +201,14 @@ static bool is_new(mutator *self, const stub *code, size_t index, const tramp_mu
     const char *key = tramp_format(self->arena, "%s %s %" PRIx64 " %" PRIx64, purpose, origin, words[0], words[1]);
     size_t known = self->mutated.count;
     return tramp_table_enter_text(self->arena, &self->mutated, key)->number == known;
+}
+
+/* A loop in an emitter can make thousands of instructions that differ in an offset alone. */
+static bool has_quota(mutator *self, const char *source)
+{
+    tramp_table_entry *entry = source ? tramp_table_enter_text(self->arena, &self->by_line, source) : NULL;
+    size_t *count = entry ? entry->value = entry->value ? entry->value : TRAMP_NEW(self->arena, size_t, 1) : NULL;
+    return !count || ++*count <= MOST_FOR_A_LINE;
 }
 
 static void examine(mutator *self, const stub *code, size_t index)
@@ -209,14 +232,15 @@ static void examine(mutator *self, const stub *code, size_t index)
                                                      : NULL;
     if (gap && is_new(self, code, index, &original, gap))
         add_entry(self, self->unreached, code, index, gap);
-    if (covered && is_new(self, code, index, &original, "mutated"))
+    if (covered && is_new(self, code, index, &original, "mutated") && has_quota(self, code->sources[index]))
         mutate_instruction(self, code, index, &original);
 }
 
-cJSON *tramp_mutate_cell(tramp_judge *judge, const tramp_cell *cell, tramp_arena *arena, tramp_error *error)
+cJSON *tramp_mutate_cell(tramp_judge *judge, const tramp_cell *cell, tramp_mutant_log *log, tramp_arena *arena,
+                         tramp_error *error)
 {
     cJSON *report = tramp_json_keep(arena, cJSON_CreateObject());
-    mutator self = {.judge = judge, .arena = arena, .error = error};
+    mutator self = {.judge = judge, .arena = arena, .error = error, .log = log};
     self.skipped = cJSON_AddArrayToObject(report, "skipped");
     self.unreached = cJSON_AddArrayToObject(report, "unreached");
     self.survivors = cJSON_AddArrayToObject(report, "survivors");

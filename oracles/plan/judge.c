@@ -239,7 +239,8 @@ static tramp_stage *hear(tramp_judge *judge, tramp_stage *stage, bool brief, tra
                          .rounds = options->rounds,
                          .trace = options->trace,
                          .frame = stage->planned->leads && !brief,
-                         .brief = brief};
+                         .brief = brief,
+                         .surveying = brief && !stage->mutation};
     if (!trial.stepping)
         return stage;
     stage->round.shared = &judge->shared;

@@ -10,7 +10,8 @@ typedef struct tramp_trial {
     tramp_machine *quick; /* for rounds that are not watched; it may be the same */
     uint64_t rounds;
     bool trace, frame;
-    bool brief; /* stop at the first finding, and do not explain it */
+    bool brief;     /* stop at the first finding, and do not explain it */
+    bool surveying; /* watch every turn of a case, however many, for its coverage */
 } tramp_trial;
 
 /* Adds findings to the result, or the reason why it is unchecked, and its figures. */
