@@ -6,6 +6,7 @@
 
 /* A stand-in is zeroed data, so it serves for a variable too. Going there stops the engine, as a trap does. */
 enum { STAND_IN_SIZE = 1024, ENTRY_OFFSET = 64, BELOW_MOCKS = 0x10000000, CLEARANCE = 0x100000 };
+enum { FARTHEST_SLOT = 64 << 20 }; /* into a segment's zero fill, which a store makes real */
 
 typedef struct linker {
     tramp_scope *scope;
@@ -30,7 +31,7 @@ static void store_word(linker *at, uint64_t address, uint64_t value)
         *(segment = TRAMP_APPEND(at->arena, at->segments, at->segment_count)) =
             (tramp_segment){.address = address, .size = isa->word_size, .access = TRAMP_READ};
     uint64_t offset = address - segment->address, end = offset + isa->word_size;
-    if (end > segment->size || offset > segment->stored + BELOW_MOCKS)
+    if (end > segment->size || offset > segment->stored + FARTHEST_SLOT)
         tramp_refuse(at->scope->context, NULL, "%s has an import whose slot is cut off", at->directory->file);
     tramp_table_entry *copy = tramp_table_enter(at->arena, &at->copies, &segment->address, sizeof segment->address);
     if (!copy->value || end > segment->stored) {
@@ -98,7 +99,7 @@ static uint64_t free_place(const linker *at, uint64_t size)
             base = (segment->address + segment->size + 2 * (uint64_t)CLEARANCE) / CLEARANCE * CLEARANCE;
             i = base > segment->address ? 0 : i;
         }
-        if (base + size > tramp_low_bits(8U * at->scope->view->isa->word_size) / 2 + BELOW_MOCKS * UINT64_C(6))
+        if (base + size > tramp_low_bits(8U * at->scope->view->isa->word_size) - CLEARANCE)
             tramp_refuse(at->scope->context, NULL, "%s leaves no room for its imports", at->directory->file);
     }
     return base;

@@ -103,6 +103,13 @@ class MonoTest(TestCase):
         self.assert_verdicts(run, PORTS[name].judged, PORTS[name].findings)
         self.assertIn("Program:Main ()", run.report["unmatched"])
 
+    def assert_fixture_agrees(self, check, largest=96 << 10):
+        fixture = self.folder / "fixture"
+        run = check("--save-fixture", fixture)
+        self.assert_status(run, 1)
+        self.assertEqual(verdicts(judge("check", fixture)), verdicts(run))
+        self.assertLess(fixture.stat().st_size, largest)
+
     def without(self, name, instruction):
         """A copy of the core, with no-ops over the last such instruction of generic_trampoline_jit."""
         port, folder = PORTS[name], capture(name)

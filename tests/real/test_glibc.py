@@ -12,11 +12,12 @@ X86_FRAME = r"push +%rbx\n.*\n.*and .*\n.*sub .*\n(?:.*mov .*\n|.*xor .*\n)+.*\t
 # ld.so is stripped, so each resolver is found by its first instructions. Then what a hostile _dl_fixup costs it.
 LOADERS = {
     "x86_64": ("/lib64/ld-linux-x86-64.so.2", X86_FRAME + "fxsave ", {}),
-    "aarch64": ("/usr/aarch64-linux-gnu/lib/ld-linux-aarch64.so.1", r"stp\tx8, x9, \[sp, #-208\]!", {}),
+    "aarch64": ("/usr/aarch64-linux-gnu/lib/ld-linux-aarch64.so.1", r"nop\n.*stp\tx8, x9, \[sp, #-208\]!", {}),
     "s390x": ("/usr/s390x-linux-gnu/lib/ld64.so.1", r"stg\t%r0,40\(%r15\)\n.*stmg\t%r2,%r5,64", {"v": (24, 31)}),
     "ppc64le": ("/usr/powerpc64le-linux-gnu/lib/ld64.so.2", r"addis .*\n.*\n.*stdu .*\n.*std .*\n.*mr +r3,r11",
                 {"f": (1, 13), "v": (2, 13)}),
 }
+WRONG_CFA = ["aarch64", "ppc64le"]  # docs/contracts.md says how
 
 
 class Resolvers(TestCase):
@@ -40,12 +41,18 @@ class Resolvers(TestCase):
         for target, (_, _, losses) in LOADERS.items():
             with self.subTest(target):
                 run = self.check(target, *CONTRACT)
-                self.assertEqual(lost_registers(run),
-                                 {f"{bank}{n}" for bank, (first, last) in losses.items() for n in range(first, last + 1)})
-                self.assertEqual(run.rules, {"register"} if losses else set())
+                lost = {f"{bank}{n}" for bank, (first, last) in losses.items() for n in range(first, last + 1)}
+                self.assertEqual(lost_registers(run), lost)
                 spared = " ".join(f"{bank}{first}-{bank}{last}" for bank, (first, last) in losses.items())
                 run = self.check(target, *CONTRACT, "--set", f"destroys=destroys - {spared}", "--require", "unwind")
-                self.assert_status(run, 0)
+                self.assertEqual([(finding["rule"], finding["place"]) for finding in run.findings],
+                                 [("unwind", "sp")] * (target in WRONG_CFA))
+                self.assert_status(run, int(target in WRONG_CFA))
+
+    def test_the_contract_in_the_manual_is_whole(self):
+        text = re.search(r"```json\n(.*?)```", (ROOT / "docs/contracts.md").read_text(encoding="utf-8"), re.DOTALL)[1]
+        contract = self.write("manual.json", text)
+        self.assert_status(self.check("s390x", "--oracle", contract, "--set", "destroys=destroys - v24-v31"), 0)
 
     def test_a_wrong_entry_protocol_fails(self):
         wrong = self.write("wrong.json", {"format": 1, "extend": str(CONTRACT[1]), "names": {"offset": "index * 16"}})

@@ -30,3 +30,7 @@ class Ports(MonoTest):
         run = trampcheck("profile", capture(name) / "symbols")
         self.assert_status(run, 0)
         self.assertIn("all agree with mono-6.8", run.stderr)
+
+    @on_each_port
+    def test_a_fixture_gives_the_same_verdicts(self, name):
+        self.assert_fixture_agrees(lambda *options: self.check(name, *options))
