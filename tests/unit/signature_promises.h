@@ -39,6 +39,8 @@ static inline const char *broken_signature_promise(tramp_arena *arena, const cha
     for (size_t i = 0; tramp_isa_at(i) && !broken; i++) {
         uint8_t bytes[CAPACITY];
         tramp_site site = {tramp_target_find(tramp_isa_at(i)->name), bytes, sizeof bytes, .address = 0x10000};
+        if (!site.target)
+            continue;
         tramp_stub stub;
         const tramp_model *model = parsed ? tramp_model_of(arena, tramp_isa_at(i), &signature) : NULL;
         if (tramp_emit_interp_call(&site, text, 16, &stub) != (model != NULL))
