@@ -2,11 +2,12 @@
 #include "corpus/builtin.h"
 
 #include "base/bytes.h"
+#include "corpus/builtin_operations.h"
 #include "corpus/builtin_stubs.h"
 
 #include <string.h>
 
-enum { CODE_CAPACITY = 8192, GOT_DISTANCE = 0x10000, GOT_ALIGNMENT = 16, FIRST_LINES = 16 };
+enum { CODE_CAPACITY = 8192, GOT_DISTANCE = 0x10000, GOT_ALIGNMENT = 16, FIRST_LINES = 16, MOST_FLUSHES = 4 };
 
 /* Everything that the subject points to. */
 struct product {
@@ -14,14 +15,14 @@ struct product {
     uint8_t code[CODE_CAPACITY];
     uint8_t got[TRAMP_MOST_REFERENCES * sizeof(tramp_addr)];
     tramp_segment segments[2];
-    tramp_symbol symbol;
+    tramp_symbol symbols[1 + TRAMP_MOST_LABELS];
     tramp_unwind_data unwind;
 };
 
 /* What the emitter's callbacks report. */
 struct notes {
     const tramp_request *request;
-    tramp_range flush;
+    tramp_range flushes[MOST_FLUSHES];
     size_t flush_count;
     tramp_source_line *lines;
     size_t line_count, line_capacity;
@@ -30,8 +31,8 @@ struct notes {
 static void note_flush(void *context, tramp_addr address, size_t size)
 {
     struct notes *notes = context;
-    notes->flush = (tramp_range){address, size};
-    notes->flush_count = 1;
+    if (notes->flush_count < MOST_FLUSHES)
+        notes->flushes[notes->flush_count++] = (tramp_range){address, size};
 }
 
 static void note_line(void *context, tramp_addr instruction, const char *file, unsigned line)
@@ -74,20 +75,23 @@ static tramp_subject wrap(const tramp_order *order, struct product *product, con
     product->segments[0] =
         (tramp_segment){site->address, stub->size, site->bytes, stub->size, TRAMP_READ | TRAMP_EXECUTE};
     product->segments[1] = fill_got(site, product);
-    product->symbol = (tramp_symbol){.name = order->request->stub,
-                                     .kind = TRAMP_SYMBOL_STUB,
-                                     .start = stub->code,
-                                     .size = stub->size - descriptor_size,
-                                     .function = stub->function,
-                                     .reserved = stub->reserved - descriptor_size};
+    product->symbols[0] = (tramp_symbol){.name = order->request->stub,
+                                         .kind = TRAMP_SYMBOL_STUB,
+                                         .start = stub->code,
+                                         .size = stub->size - descriptor_size,
+                                         .function = stub->function,
+                                         .reserved = stub->reserved - descriptor_size};
+    for (size_t i = 0; i < order->label_count; i++)
+        product->symbols[1 + i] =
+            (tramp_symbol){.name = order->labels[i].name, .kind = TRAMP_SYMBOL_DATA, .start = order->labels[i].address};
     product->unwind = (tramp_unwind_data){.bytes = stub->unwind, .size = stub->unwind_size};
     return (tramp_subject){.segments = product->segments,
                            .segment_count = stub->reference_count ? 2 : 1,
-                           .symbols = &product->symbol,
-                           .symbol_count = 1,
+                           .symbols = product->symbols,
+                           .symbol_count = 1 + order->label_count,
                            .unwind = &product->unwind,
-                           .unwind_count = 1,
-                           .flushes = keep(order->request, &notes->flush, sizeof notes->flush),
+                           .unwind_count = stub->unwind_size != 0,
+                           .flushes = keep(order->request, notes->flushes, sizeof notes->flushes),
                            .flush_count = notes->flush_count,
                            .knows_flushes = true,
                            .lines = notes->lines,
@@ -126,4 +130,4 @@ static tramp_outcome make(const tramp_provider *provider, const tramp_request *r
     return TRAMP_MADE;
 }
 
-const tramp_provider tramp_builtin_provider = {.name = "built-in", .make = make};
+const tramp_provider tramp_builtin_provider = {.name = "built-in", .make = make, .apply = tramp_builtin_apply};

@@ -19,6 +19,16 @@ void tramp_order_fail(tramp_order *order, const char *format, ...)
     order->problem = text;
 }
 
+void tramp_order_label(tramp_order *order, const char *name, tramp_addr address)
+{
+    if (order->label_count == TRAMP_MOST_LABELS) {
+        tramp_order_fail(order, "a stub can have %d labels at most", TRAMP_MOST_LABELS);
+        return;
+    }
+    order->labels[order->label_count].name = name;
+    order->labels[order->label_count++].address = address;
+}
+
 uint64_t tramp_order_number(tramp_order *order, const char *name, uint64_t most)
 {
     uint64_t value = 0;

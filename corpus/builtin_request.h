@@ -5,12 +5,21 @@
 #include "base/arena.h"
 #include "trampcheck_provider.h"
 
+enum { TRAMP_MOST_LABELS = 8 };
+
 typedef struct tramp_order {
     const tramp_request *request;
     tramp_site site;
     const char *problem; /* the first thing that was missing or wrong. Later answers are then of no use */
+    struct {
+        const char *name;
+        tramp_addr address;
+    } labels[TRAMP_MOST_LABELS];
+    size_t label_count;
 } tramp_order;
 
+/* Marks a place in what is being made. A contract knows it as label.NAME. */
+void tramp_order_label(tramp_order *order, const char *name, tramp_addr address);
 void tramp_order_fail(tramp_order *order, const char *format, ...) TRAMP_PRINTF(2, 3);
 
 /* These fail the order if the request has no answer, or one above `most`. */

@@ -3,6 +3,7 @@
 
 #include "corpus/builtin_dispatch.h"
 #include "corpus/builtin_exceptions.h"
+#include "corpus/builtin_patch.h"
 
 #include <string.h>
 
@@ -109,6 +110,10 @@ static const struct {
     {"mono/throw-by-name", tramp_make_throw_by_name},
     {"mono/throw-corlib", tramp_make_throw_corlib},
     {"mono/unbox", make_unbox},
+    {"patch/call-site", tramp_make_call_site},
+    {"patch/constant", tramp_make_constant},
+    {"patch/nullify", tramp_make_nullifiable},
+    {"patch/plt", tramp_make_plt},
 };
 
 tramp_stub_maker *tramp_builtin_maker(const char *contract)

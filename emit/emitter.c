@@ -128,7 +128,7 @@ void tramp_constant(tramp_emitter *e, tramp_reg to, uint64_t value)
     reserve(e, start, e->target->longest.constant);
 }
 
-static tramp_addr add_reference(tramp_emitter *e, const char *name, tramp_addr value)
+tramp_addr tramp_add_reference(tramp_emitter *e, const char *name, tramp_addr value)
 {
     tramp_stub *stub = e->stub;
     tramp_addr slot = e->site->got + stub->reference_count * e->target->word_size;
@@ -147,7 +147,7 @@ void tramp_load_address(tramp_emitter *e, tramp_reg to, const char *name, tramp_
         return;
     }
     size_t start = tramp_offset(&e->code);
-    e->target->load_slot(e, to, add_reference(e, name, address));
+    e->target->load_slot(e, to, tramp_add_reference(e, name, address));
     reserve(e, start, e->target->longest.load_slot);
 }
 
@@ -155,7 +155,7 @@ static tramp_destination destination(tramp_emitter *e, const char *name, tramp_f
 {
     if (e->site->got)
         return (tramp_destination){
-            .kind = TRAMP_TO_SLOT, .bare = bare, .slot = add_reference(e, name, function.pointer)};
+            .kind = TRAMP_TO_SLOT, .bare = bare, .slot = tramp_add_reference(e, name, function.pointer)};
     require_aligned(e, function.entry, e->target->code_alignment, name);
     return (tramp_destination){.kind = TRAMP_TO_ADDRESS, .bare = bare, .function = function};
 }

@@ -26,6 +26,9 @@ bool tramp_require_role(tramp_emitter *e, tramp_reg reg, const char *role);
 void tramp_move(tramp_emitter *e, tramp_reg to, tramp_reg from);
 void tramp_constant(tramp_emitter *e, tramp_reg to, uint64_t value);
 
+/* Gives the next GOT slot, and reports it under `name`. */
+tramp_addr tramp_add_reference(tramp_emitter *e, const char *name, tramp_addr value);
+
 /* In the AOT form each of these takes the address from a GOT slot, and reports that under `name`. */
 void tramp_load_address(tramp_emitter *e, tramp_reg to, const char *name, tramp_addr address);
 void tramp_call(tramp_emitter *e, const char *name, tramp_function function);

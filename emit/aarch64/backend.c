@@ -2,6 +2,8 @@
 #include "emit/backend.h"
 #include "emit/aarch64/sequences.h"
 
+extern const struct tramp_shapes tramp_aarch64_shapes;
+
 enum { WORD = 8, INSTRUCTION = 4, LONGEST_TRANSFER = LONGEST_CONSTANT + INSTRUCTION };
 
 static void move(tramp_emitter *e, tramp_reg to, tramp_reg from)
@@ -218,6 +220,7 @@ static const char *const register_names[TRAMP_NO_REG] = {
 /* x8 is the address for a result in memory. */
 const tramp_target tramp_aarch64_target = {
     .name = "aarch64",
+    .shapes = &tramp_aarch64_shapes,
     .passing = &tramp_aarch64_passing,
     .word_size = WORD,
     .code_alignment = INSTRUCTION,

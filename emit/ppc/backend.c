@@ -2,6 +2,8 @@
 #include "emit/backend.h"
 #include "emit/ppc/sequences.h"
 
+extern const struct tramp_shapes tramp_ppc32_shapes, tramp_ppc64_shapes, tramp_ppc64le_shapes;
+
 enum { INSTRUCTION = 4, DWARF_LR = 65, CR1_MASK = 0x40 };
 enum { LR = TRAMP_SPECIAL, CR1 };
 enum { DESCRIPTOR_ENTRY = 0, DESCRIPTOR_TOC = 8 };
@@ -334,6 +336,7 @@ enum { FRAMED_SLOT = 4, FRAMELESS_SLOT = 6, THROUGH_CTR = 2, THROUGH_DESCRIPTOR 
 
 const tramp_target tramp_ppc32_target = {
     .name = "ppc32",
+    .shapes = &tramp_ppc32_shapes,
     .passing = &tramp_ppc32_passing,
     .word_size = 4,
     .big_endian = true,
@@ -349,6 +352,7 @@ const tramp_target tramp_ppc32_target = {
 
 const tramp_target tramp_ppc64_target = {
     .name = "ppc64",
+    .shapes = &tramp_ppc64_shapes,
     .passing = &tramp_ppc64_passing,
     .word_size = 8,
     .big_endian = true,
@@ -363,6 +367,7 @@ const tramp_target tramp_ppc64_target = {
 /* Calls destroy r12, so no runtime can have a role for it. */
 const tramp_target tramp_ppc64le_target = {
     .name = "ppc64le",
+    .shapes = &tramp_ppc64le_shapes,
     .passing = &tramp_ppc64le_passing,
     .word_size = 8,
     .scratch = {R12, R12},

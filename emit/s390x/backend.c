@@ -2,6 +2,8 @@
 #include "emit/backend.h"
 #include "emit/s390x/encode.h"
 
+extern const struct tramp_shapes tramp_s390x_shapes;
+
 enum { WORD = 8, VECTOR_SIZE = 16, MINIMAL_FRAME = 160, R14_SAVE_SLOT = 14 * WORD };
 enum { LONGEST_CONSTANT = 12, LONGEST_SLOT_LOAD = 6 + LONGEST_CONSTANT + 4 + 6, BRANCH_REGISTER_SIZE = 2 };
 
@@ -305,6 +307,7 @@ static const char *const register_names[TRAMP_NO_REG] = {[TRAMP_INTEGER] = TRAMP
 
 const tramp_target tramp_s390x_target = {
     .name = "s390x",
+    .shapes = &tramp_s390x_shapes,
     .passing = &tramp_s390x_passing,
     .word_size = WORD,
     .special_size = ACCESS_SIZE,

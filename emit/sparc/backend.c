@@ -4,6 +4,8 @@
 #include "emit/sparc/encode.h"
 #include "emit/sparc/exceptions.h"
 
+extern const struct tramp_shapes tramp_sparc32_shapes, tramp_sparc64_shapes;
+
 /* The private temporary. It also leads the generic trampoline to the argument, which lies this far past it. */
 enum { TEMPORARY = G5, ARGUMENT_OFFSET = 8 };
 enum { RETURN_OFFSET = 8, V9_BIAS = 2047, FLUSH_WINDOWS_TRAP = 3, LOW_BITS = 10, CHUNK_BITS = 12 };
@@ -386,6 +388,7 @@ static const tramp_reg arguments64[] = {O0, O1, O2, O3, O4, O5, LOW_DOUBLES(D), 
 
 const tramp_target tramp_sparc32_target = {
     .name = "sparc32",
+    .shapes = &tramp_sparc32_shapes,
     .passing = &tramp_sparc32_passing,
     .word_size = 4,
     .scalar_arguments = arguments32,
@@ -399,6 +402,7 @@ const tramp_target tramp_sparc32_target = {
 
 const tramp_target tramp_sparc64_target = {
     .name = "sparc64",
+    .shapes = &tramp_sparc64_shapes,
     .passing = &tramp_sparc64_passing,
     .word_size = 8,
     .scalar_arguments = arguments64,

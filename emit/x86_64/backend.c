@@ -2,6 +2,8 @@
 #include "emit/backend.h"
 #include "emit/x86_64/encode.h"
 
+extern const struct tramp_shapes tramp_x86_64_shapes;
+
 enum { WORD = 8, DWARF_RBP = 6, DWARF_RSP = 7, DWARF_RETURN_ADDRESS = 16 };
 enum { JCC_SIZE = 6, SHORT_BRANCH_SIZE = 2, LONGEST_CONSTANT = 10, LONGEST_TRANSFER = LONGEST_CONSTANT + 3 };
 
@@ -242,6 +244,7 @@ static const char *const register_names[TRAMP_NO_REG] = {
 
 const tramp_target tramp_x86_64_target = {
     .name = "x86_64",
+    .shapes = &tramp_x86_64_shapes,
     .passing = &tramp_x86_64_passing,
     .word_size = WORD,
     .code_alignment = 1,

@@ -105,7 +105,8 @@ static uint64_t find_branch(placer *at, size_t index, uint64_t place, uint64_t o
     return otherwise;
 }
 
-static void place_at_distance(placer *at, size_t index, const cJSON *row)
+/* The distance counts from the branch to the role `measured`. */
+static void place_at_distance(placer *at, size_t index, size_t measured, const cJSON *row)
 {
     const cJSON *address = tramp_json_get(row, "address");
     const cJSON *from_branch = tramp_json_get(row, "from_branch");
@@ -113,6 +114,11 @@ static void place_at_distance(placer *at, size_t index, const cJSON *row)
         put(at, index, (address || from_branch ? at->data + FAR_VARIABLE : at->code + NEAR_VARIABLE) + SPACING * index);
     } else if (address) {
         put(at, index, tramp_constant_of(at->scope, address) + SPACING * index);
+    } else if (from_branch && measured != index) {
+        tramp_role kept = at->roles->items[measured];
+        uint64_t branch = find_branch(at, measured, near_place(at, measured), at->code);
+        at->roles->items[measured] = kept;
+        put(at, index, branch + tramp_constant_of(at->scope, from_branch));
     } else if (from_branch) {
         uint64_t distance = tramp_constant_of(at->scope, from_branch);
         uint64_t branch = find_branch(at, index, near_place(at, index), at->code + SPACING * index);
@@ -136,8 +142,12 @@ tramp_outcome tramp_roles_place(tramp_scope *scope, const tramp_provider *provid
     const tramp_binding *distance = tramp_binding_find(scope->bindings, "distance");
     for (size_t i = 0; i < roles->count; i++)
         put(&at, i, near_place(&at, i));
-    for (size_t i = 0; i < roles->count; i++)
-        place_at_distance(&at, i, distance ? distance->term.row : NULL);
+    for (size_t i = 0; i < roles->count; i++) {
+        /* A role that is patched in later has a distance of its own, from the branch to the first role. */
+        const char *name = tramp_format(scope->context->arena, "%s_distance", roles->items[i].callee.name);
+        const tramp_binding *own = tramp_binding_find(scope->bindings, name);
+        place_at_distance(&at, i, own ? 0 : i, own ? own->term.row : distance ? distance->term.row : NULL);
+    }
     tramp_outcome outcome = ask(&at, subject, reason);
 
     /* A stub that is longer than a short branch reaches has no use for that branch, and must not lose its bytes. */
