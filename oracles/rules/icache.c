@@ -17,30 +17,44 @@ static bool flushed_when_made(const tramp_subject *subject, uint64_t address)
     return !subject->knows_flushes;
 }
 
-static void report_unflushed(tramp_round *round, uint64_t pc)
+/* What is wrong with running a byte now. */
+typedef enum staleness { FRESH, EMITTED, PUBLISHED, PATCHED } staleness;
+
+static staleness staleness_of(const tramp_round *round, uint64_t address)
 {
-    tramp_blame(round,
-                tramp_report(round, "icache", "patched", "a patch changed this instruction and did not flush it"), pc);
+    const tramp_patch_log *log = round->patches;
+    const tramp_patched_byte *change = log ? tramp_patch_log_change(log, address) : NULL;
+    if (!change)
+        return flushed_when_made(round->world->subject, address) || (log && tramp_patch_log_flushed(log, address))
+                   ? FRESH
+                   : EMITTED;
+    /* Between a live store and its flush, a thread may run the old instruction or the new. */
+    if (change->flushed || (log->racing && change->had_run))
+        return FRESH;
+    return log->racing ? PUBLISHED : PATCHED;
 }
 
+static void report(tramp_round *round, staleness kind, uint64_t pc)
+{
+    static const struct {
+        const char *place, *message;
+    } texts[] = {[EMITTED] = {"emitted", "this instruction was emitted and never flushed"},
+                 [PUBLISHED] = {"published", "a live patch leads to this new code before flushing it"},
+                 [PATCHED] = {"patched", "a patch changed this instruction and did not flush it"}};
+    if (kind != FRESH)
+        tramp_blame(round, tramp_report(round, "icache", texts[kind].place, "%s", texts[kind].message), pc);
+}
+
+/* A patch that writes new code leaves some bytes as they were, so the last kind that applies is the cause. */
 static void before(tramp_round *round, void *data, const tramp_sighting *next)
 {
     (void)data;
-    const tramp_patch_log *log = round->patches;
+    staleness worst = FRESH;
     for (uint64_t address = next->pc; address < next->pc + next->instruction.length; address++) {
-        const tramp_patched_byte *change = log ? tramp_patch_log_change(log, address) : NULL;
-        if (!change && !flushed_when_made(round->world->subject, address))
-            tramp_blame(round,
-                        tramp_report(round, "icache", "emitted", "this instruction was emitted and never flushed"),
-                        next->pc);
-        else if (change && !change->flushed && !log->racing)
-            report_unflushed(round, next->pc);
-        else if (change && !change->flushed && !change->had_run)
-            tramp_blame(
-                round,
-                tramp_report(round, "icache", "published", "a live patch leads to this new code before flushing it"),
-                next->pc);
+        staleness kind = staleness_of(round, address);
+        worst = kind > worst ? kind : worst;
     }
+    report(round, worst, next->pc);
 }
 
 static void patched(tramp_round *round, void *data)
@@ -49,7 +63,7 @@ static void patched(tramp_round *round, void *data)
     const tramp_patch_log *log = round->patches;
     for (const tramp_patched_byte *change = log->changes; change < log->changes + log->change_count; change++)
         if (change->had_run && !change->flushed)
-            report_unflushed(round, tramp_patch_log_instruction(log, change->address)->address);
+            report(round, PATCHED, tramp_patch_log_instruction(log, change->address)->address);
 }
 
 const tramp_rule tramp_rule_icache = {

@@ -131,7 +131,7 @@ static bool store_bytes(void *context, tramp_addr address, const uint8_t *bytes,
 static void flush_bytes(void *context, tramp_addr address, size_t size)
 {
     const session *at = context;
-    tramp_patch_log_flush(at->round->patches, (tramp_range){address, size});
+    tramp_patch_log_flush(at->round->patches, at->round->world->arena, (tramp_range){address, size});
 }
 
 static void judge_refusal(const session *at, const char *reason)

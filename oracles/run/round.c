@@ -249,7 +249,7 @@ void tramp_round_run(tramp_round *round)
     round->stop = (tramp_stop){.kind = TRAMP_STOP_WATCHER};
     round->history = round->pass.explained ? tramp_history_open(round->arena, round->isa) : NULL;
     if (round->patches)
-        round->patches->change_count = round->patches->instruction_count = 0;
+        tramp_patch_log_clear(round->patches);
     tramp_world_rewind(round->world);
     refresh_memory(round);
     for (size_t i = 0; i < round->script->step_count && !round->over; i++) {
