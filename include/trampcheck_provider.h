@@ -36,7 +36,7 @@ typedef struct tramp_setting {
 } tramp_setting;
 
 /* Whether a stub's name stands in the ids of its cases. */
-typedef enum tramp_label { TRAMP_LABEL_AS_NEEDED, TRAMP_LABEL_ALWAYS, TRAMP_LABEL_NEVER } tramp_label;
+typedef enum tramp_labelling { TRAMP_LABEL_AS_NEEDED, TRAMP_LABEL_ALWAYS, TRAMP_LABEL_NEVER } tramp_labelling;
 
 typedef struct tramp_symbol {
     const char *name;
@@ -54,7 +54,7 @@ typedef struct tramp_symbol {
     size_t setting_count;
     const tramp_setting *bindings; /* as for --bind */
     size_t binding_count;
-    tramp_label label;
+    tramp_labelling label;
 } tramp_symbol;
 
 /* The contents of an .eh_frame or .debug_frame section. */
