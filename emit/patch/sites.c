@@ -19,24 +19,26 @@ static bool finish_fragment(tramp_emitter *e)
     return made;
 }
 
-/* Pads until the shape's field is aligned. */
+/* At the first address from here on that aligns the shape's field. */
 static tramp_instance place(tramp_emitter *e, const tramp_shape *shape, tramp_reg reg)
 {
     tramp_span field = shape->field;
+    unsigned padding = 0;
     require_that(&e->code, shape->size != 0, "the target has no code of this shape");
     if (field.size > e->target->code_alignment) {
-        unsigned padding = (unsigned)(-(tramp_here(&e->code) + field.offset) % field.size);
-        if (padding)
-            e->target->shapes->pad(&e->code, padding);
+        padding = (unsigned)(-(tramp_here(&e->code) + field.offset) % field.size);
         e->slack += field.size - e->target->code_alignment - padding;
     }
-    return (tramp_instance){e->target, shape, tramp_here(&e->code), .reg = reg};
+    return (tramp_instance){e->target, shape, tramp_here(&e->code) + padding, .reg = reg};
 }
 
 static void put(tramp_emitter *e, const tramp_instance *it)
 {
-    if (!tramp_buffer_failed(&e->code))
-        it->shape->write(&e->code, it);
+    if (tramp_buffer_failed(&e->code))
+        return;
+    if (it->address != tramp_here(&e->code))
+        e->target->shapes->pad(&e->code, (unsigned)tramp_distance(&e->code, it->address));
+    it->shape->write(&e->code, it);
 }
 
 static void set_operand(tramp_emitter *e, tramp_instance *it, const char *name, uint64_t operand)
