@@ -14,6 +14,7 @@ typedef struct tramp_special_word {
 } tramp_special_word;
 
 /* A word's value before and after a probe. If it is right, it vouches for `count` words from `first` on. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that tables read best */
 typedef struct tramp_marker {
     uint16_t word;
     uint64_t before, after;

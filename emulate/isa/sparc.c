@@ -3,6 +3,7 @@
 
 #include "emulate/isa/details.h"
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): the letter is joined to a string */
 #define GENERAL(letter, first, n, bits) TRAMP_WHOLE(letter #n, (first) + (n), 0, bits, (first) + (n), INTEGER)
 #define BANK(letter, first, bits)                                                                          \
     GENERAL(letter, first, 1, bits), GENERAL(letter, first, 2, bits), GENERAL(letter, first, 3, bits),     \

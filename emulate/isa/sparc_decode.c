@@ -45,7 +45,9 @@ static char classify_branch(uint32_t word, tramp_instruction *is)
         is->conditional = !branch.always;
         is->delayed = true;
     }
-    return format > FBFCC ? '.' : format == BPCC || format == BPR || format == FBPFCC ? '9' : '8';
+    if (format > FBFCC)
+        return '.';
+    return (char)(format == BPCC || format == BPR || format == FBPFCC ? '9' : '8');
 }
 
 static void classify_jump(uint32_t word, tramp_instruction *is)

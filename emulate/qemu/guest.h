@@ -36,6 +36,7 @@ typedef struct tramp_field {
 
 /* `count` instructions, each `step` more than the last and followed by `then`, if any. A routine ends with a zero size.
  */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that tables read best */
 typedef struct tramp_code_row {
     uint8_t size;
     uint64_t bits;

@@ -1,5 +1,8 @@
 /* A run: qemu 7.2 cannot intercept a system call, so every instruction is screened and then stepped alone. */
+#include "base/bytes.h"
 #include "emulate/qemu/guest.h"
+
+enum { FIRST_LANDMARK = 256 };
 
 void tramp_guest_stop(tramp_guest *guest, tramp_stop stop)
 {
@@ -115,14 +118,53 @@ static void advance(tramp_guest *guest, bool has_budget, const tramp_watcher *wa
         run_instruction(guest, bytes, pc);
 }
 
+/* A state that the run has been in. */
+typedef struct landmark {
+    tramp_image core;
+    uint64_t digest;
+} landmark;
+
+static uint64_t add_to_digest(uint64_t digest, const void *bytes, size_t size)
+{
+    for (size_t at = 0; at < size; at += sizeof digest) {
+        digest = (digest ^ tramp_load((const uint8_t *)bytes + at, sizeof digest, false)) * 0x9e3779b97f4a7c15;
+        digest ^= digest >> 32;
+    }
+    return digest;
+}
+
+/* Of all that a run can change, other than the core. */
+static uint64_t digest_of(tramp_guest *guest)
+{
+    tramp_guest_fetch_rest(guest);
+    uint64_t digest = add_to_digest(guest->caller_count, guest->callers, sizeof guest->callers);
+    digest = add_to_digest(digest, &guest->rest, sizeof guest->rest);
+    for (size_t i = 0; i < guest->mappings.count; i++)
+        if (guest->mappings.items[i].access & TRAMP_PAGE_WRITE)
+            digest = add_to_digest(digest, guest->mappings.items[i].bytes, guest->mappings.items[i].size);
+    return digest;
+}
+
+/* Stepping to the limit takes many seconds, and a run that comes back to a state would never end (Brent's method). */
+static bool goes_in_circles(tramp_guest *guest, landmark *last, uint64_t count)
+{
+    if (count < FIRST_LANDMARK)
+        return false;
+    if (count & (count - 1))
+        return memcmp(&last->core, &guest->core, guest->target->core_size) == 0 && last->digest == digest_of(guest);
+    *last = (landmark){guest->core, digest_of(guest)};
+    return false;
+}
+
 tramp_stop tramp_guest_run(tramp_engine *engine, uint64_t limit, const tramp_watcher *watcher)
 {
     tramp_guest *guest = tramp_guest_of(engine);
     const tramp_error *failure = &guest->link.failure;
     tramp_guest_install_mappings(guest);
     guest->stopped = false;
+    landmark last = {0};
     for (uint64_t count = 0; !guest->stopped && !failure->failed; count++)
-        advance(guest, count < limit, watcher);
+        advance(guest, count < limit && !goes_in_circles(guest, &last, count), watcher);
     /* Now, so that a qemu which dies doing it cannot leave old values to be taken for results. */
     tramp_guest_fetch_rest(guest);
     if (failure->failed)

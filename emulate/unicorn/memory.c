@@ -60,10 +60,12 @@ uc_err tramp_machine_install_mappings(tramp_machine *machine)
         tramp_guest_mapping *mapping = &machine->mappings.items[i];
         if (mapping->retired || mapping->installed != mapping->access)
             uninstall(machine, mapping);
-        if (mapping->retired)
+        if (mapping->retired) {
             free(mapping->bytes);
-        else
+            mapping->bytes = NULL;
+        } else {
             machine->mappings.items[kept++] = *mapping;
+        }
     }
     machine->mappings.count = kept;
 

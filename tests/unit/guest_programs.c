@@ -30,6 +30,7 @@
             "subcc %l1, %i2, %g3; rd %y, %l4; wr %g5, %y; st %f9, [%o0]; ld [%o0], %o2; fmovs %f20, %f7;" more \
     }
 
+/* NOLINTBEGIN(bugprone-suspicious-missing-comma): long programs go on in a second string */
 static const guest_dialect dialects[] = {
     {&tramp_isa_s390x,
      "llvm-mc-14 -triple=s390x -mcpu=z15",
@@ -83,6 +84,7 @@ static const guest_dialect dialects[] = {
       "fld.d $fa0, $a0, 0; fld.d $fa1, $a0, 8; fcmp.clt.d $fcc3, $fa0, $fa1; movcf2gr $a1, $fcc3",
       "fst.d $fs3, $a0, 0; ld.d $t2, $a0, 0; movgr2fr.d $ft9, $s4; movcf2gr $t5, $fcc2"}},
 };
+/* NOLINTEND(bugprone-suspicious-missing-comma) */
 
 const guest_dialect *guest_dialect_at(size_t index)
 {

@@ -60,6 +60,34 @@ TEST(a_qemu_that_dies_or_hangs_is_lost)
     check_loss(SIGSTOP, "qemu-aarch64 stopped answering");
 }
 
+static bool count_instruction(void *context, uint64_t pc)
+{
+    (void)pc;
+    return ++*(uint64_t *)context < 400;
+}
+
+TEST(a_loop_is_cut_short_only_if_nothing_changes_in_it)
+{
+    static const struct {
+        const char *source;
+        tramp_stop_kind kind;
+    } loops[] = {{"1: nop; str x1, [x0]; b 1b", TRAMP_STOP_LIMIT},
+                 {"1: ldr x1, [x0]; add x1, x1, 1; str x1, [x0]; mov x1, 0; b 1b", TRAMP_STOP_WATCHER},
+                 {"1: add d0, d0, d1; b 1b", TRAMP_STOP_WATCHER}};
+    guest machine;
+    REQUIRE(guest_open(&machine, guest_dialect_of("aarch64"), "qemu", TRAMP_ENGINE_STEPPING));
+    for (size_t i = 0; i < TRAMP_COUNT(loops); i++) {
+        uint64_t count = 0;
+        guest_write(&machine, loops[i].source);
+        machine.state.word[machine.isa->pc] = GUEST_CODE;
+        machine.operations->start(machine.engine, &machine.state);
+        tramp_stop stop =
+            machine.operations->run(machine.engine, UINT64_MAX, &(tramp_watcher){count_instruction, &count});
+        CHECK_EQUAL(stop.kind, loops[i].kind);
+    }
+    machine.operations->close(machine.engine);
+}
+
 static void check_refusal(const char *variable, const char *value, const char *message)
 {
     const char *old = getenv(variable);
