@@ -31,6 +31,7 @@ packages_for() {
         done
         ;;
     test-install) echo python3 git groff-base libcunit1-dev g++ libxbyak-dev ;;
+    test-noise) echo python3 ;;
     bench) echo g++ libasmjit-dev python3 python3-unicorn ;;
     *)
         echo "packages.sh: there is no purpose '$1'" >&2
