@@ -1,6 +1,7 @@
 /* Runs a patcher or decoder of the emitter library for an `apply` step. */
 #include "corpus/builtin_operations.h"
 
+#include "corpus/builtin_hotspot.h"
 #include "corpus/builtin_patch.h"
 
 #include <string.h>
@@ -9,9 +10,17 @@ static const struct {
     const char *name;
     tramp_task_runner *run;
 } runners[] = {
-    {"nullify-call", tramp_run_nullify_call},     {"patch-call", tramp_run_patch_call},
-    {"patch-constant", tramp_run_patch_constant}, {"patch-plt", tramp_run_patch_plt},
-    {"read-call", tramp_run_read_call},           {"read-constant", tramp_run_read_constant},
+    {"padding", tramp_run_padding},
+    {"patch-destination", tramp_run_patch_destination},
+    {"poll-length", tramp_run_poll_length},
+    {"read-destination", tramp_run_read_destination},
+    {"return-offset", tramp_run_return_offset},
+    {"nullify-call", tramp_run_nullify_call},
+    {"patch-call", tramp_run_patch_call},
+    {"patch-constant", tramp_run_patch_constant},
+    {"patch-plt", tramp_run_patch_plt},
+    {"read-call", tramp_run_read_call},
+    {"read-constant", tramp_run_read_constant},
     {"read-plt-info", tramp_run_read_plt_info},
 };
 

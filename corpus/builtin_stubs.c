@@ -3,6 +3,7 @@
 
 #include "corpus/builtin_dispatch.h"
 #include "corpus/builtin_exceptions.h"
+#include "corpus/builtin_hotspot.h"
 #include "corpus/builtin_patch.h"
 
 #include <string.h>
@@ -95,6 +96,11 @@ static const struct {
 } makers[] = {
     {"abi/function", make_function},
     {"abi/resolver", make_resolver},
+    {"hotspot/call-site", tramp_make_hotspot_call},
+    {"hotspot/call-trampoline", tramp_make_call_trampoline},
+    {"hotspot/d2l", tramp_make_d2l},
+    {"hotspot/poll", tramp_make_poll},
+    {"hotspot/poll-return", tramp_make_poll_return},
     {"mono/call-filter", tramp_make_call_filter},
     {"mono/class-init", make_class_init},
     {"mono/delegate-invoke", tramp_make_delegate_invoke},

@@ -77,10 +77,11 @@ struct tramp_target {
 
     unsigned stack_bias;
     unsigned stack_alignment;
-    unsigned minimal_frame; /* the bottom of each frame, which belongs to callees and to open_frame */
-    unsigned pushed;        /* the bytes that a call instruction pushes */
-    unsigned handed;        /* the bytes that hand_over pushes */
-    const struct tramp_shapes *shapes; /* its patchable code: see emit/patch/shape.h */
+    unsigned minimal_frame;                   /* the bottom of each frame, which belongs to callees and to open_frame */
+    unsigned pushed;                          /* the bytes that a call instruction pushes */
+    unsigned handed;                          /* the bytes that hand_over pushes */
+    const struct tramp_hotspot_port *hotspot; /* optional: see emit/hotspot/port.h */
+    const struct tramp_shapes *shapes;        /* its patchable code: see emit/patch/shape.h */
     tramp_unwind_rules unwind;
     const struct tramp_passing *passing; /* see emit/passing.h */
     unsigned (*column)(tramp_reg reg);   /* of a preserved register. Null if DWARF counts 32 integer ones, then FP */

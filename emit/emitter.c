@@ -94,6 +94,13 @@ bool tramp_finish(tramp_emitter *e)
     return true;
 }
 
+bool tramp_finish_fragment(tramp_emitter *e)
+{
+    bool made = tramp_finish(e);
+    e->stub->unwind_size = 0;
+    return made;
+}
+
 bool tramp_require_role(tramp_emitter *e, tramp_reg reg, const char *role)
 {
     const char *name = tramp_register_name(e->target, reg);

@@ -18,6 +18,8 @@ bool tramp_begin(tramp_emitter *e, const tramp_site *site, const tramp_layout *l
                  tramp_stub *stub);
 /* Fills in the stub and flushes it. False if anything failed on the way. */
 bool tramp_finish(tramp_emitter *e);
+/* Likewise for a piece of a method, which has no unwind data of its own. */
+bool tramp_finish_fragment(tramp_emitter *e);
 
 /* Fails the buffer, and is false, unless the target has this integer register and the stubs can spare it. */
 bool tramp_require_role(tramp_emitter *e, tramp_reg reg, const char *role);

@@ -3,6 +3,7 @@
 #include "emit/aarch64/sequences.h"
 
 extern const struct tramp_shapes tramp_aarch64_shapes;
+extern const struct tramp_hotspot_port tramp_aarch64_hotspot;
 
 enum { WORD = 8, INSTRUCTION = 4, LONGEST_TRANSFER = LONGEST_CONSTANT + INSTRUCTION };
 
@@ -221,6 +222,7 @@ static const char *const register_names[TRAMP_NO_REG] = {
 const tramp_target tramp_aarch64_target = {
     .name = "aarch64",
     .shapes = &tramp_aarch64_shapes,
+    .hotspot = &tramp_aarch64_hotspot,
     .passing = &tramp_aarch64_passing,
     .word_size = WORD,
     .code_alignment = INSTRUCTION,

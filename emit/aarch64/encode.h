@@ -18,6 +18,7 @@ typedef uint32_t a64_opcode;
 /* Add/subtract (extended register) */
 #define ADD_EXTENDED 0x8b206000U
 #define SUB_EXTENDED 0xcb206000U
+#define SUBS_EXTENDED 0xeb206000U
 
 /* Add/subtract and logical (shifted register) */
 #define ADD 0x8b000000U
@@ -134,7 +135,8 @@ static inline void add_immediate(tramp_buffer *code, a64_opcode op, tramp_reg rd
 /* With UXTX and no shift: the form that takes sp. */
 static inline void add_extended(tramp_buffer *code, a64_opcode op, tramp_reg rd, tramp_reg rn, tramp_reg rm)
 {
-    tramp_put32(code, op | or_zero(code, rm) << 16 | or_sp(code, rn) << 5 | or_sp(code, rd));
+    uint32_t target = op & SETS_FLAGS ? or_zero(code, rd) : or_sp(code, rd);
+    tramp_put32(code, op | or_zero(code, rm) << 16 | or_sp(code, rn) << 5 | target);
 }
 
 /* `rm` is shifted left. */

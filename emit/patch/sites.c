@@ -11,14 +11,6 @@ static bool begin(tramp_emitter *e, const tramp_site *site, const tramp_layout *
     return e->target->shapes || tramp_finish(e);
 }
 
-/* The method that it is a part of has the unwind data. */
-static bool finish_fragment(tramp_emitter *e)
-{
-    bool made = tramp_finish(e);
-    e->stub->unwind_size = 0;
-    return made;
-}
-
 /* At the first address from here on that aligns the shape's field. */
 static tramp_instance place(tramp_emitter *e, const tramp_shape *shape, tramp_reg reg)
 {
@@ -91,7 +83,7 @@ bool tramp_emit_call(const tramp_site *site, const tramp_layout *layout, tramp_c
     call->link = tramp_here(&e.code) - shapes->past_link;
     if (shapes->after_call)
         shapes->after_call(&e.code);
-    return finish_fragment(&e);
+    return tramp_finish_fragment(&e);
 }
 
 bool tramp_emit_plt(const tramp_site *site, const tramp_layout *layout, tramp_addr got, tramp_function callee,
@@ -121,5 +113,5 @@ bool tramp_emit_constant(const tramp_site *site, tramp_reg to, uint64_t value, t
     set_operand(&e, &it, "constant", value);
     put(&e, &it);
     *load = it.address;
-    return finish_fragment(&e);
+    return tramp_finish_fragment(&e);
 }

@@ -3,9 +3,10 @@
 #include "emit/x86_64/encode.h"
 
 extern const struct tramp_shapes tramp_x86_64_shapes;
+extern const struct tramp_hotspot_port tramp_x86_64_hotspot;
 
 enum { WORD = 8, DWARF_RBP = 6, DWARF_RSP = 7, DWARF_RETURN_ADDRESS = 16 };
-enum { JCC_SIZE = 6, SHORT_BRANCH_SIZE = 2, LONGEST_CONSTANT = 10, LONGEST_TRANSFER = LONGEST_CONSTANT + 3 };
+enum { JCC_SIZE = 6, LONGEST_CONSTANT = 10, LONGEST_TRANSFER = LONGEST_CONSTANT + 3 };
 
 static void move(tramp_emitter *e, tramp_reg to, tramp_reg from)
 {
@@ -62,23 +63,11 @@ static void fix_conditional(tramp_buffer *code, size_t site, int64_t distance)
     tramp_merge(code, site + JCC_SIZE - 4, require_signed(code, distance - JCC_SIZE, 32, "distance"), 4);
 }
 
-static void fix_short(tramp_buffer *code, size_t site, int64_t distance)
-{
-    tramp_merge(code, site + 1, require_signed(code, distance - SHORT_BRANCH_SIZE, 8, "distance"), 1);
-}
-
 static void branch(tramp_buffer *code, enum x86_opcode condition, tramp_label *label)
 {
     size_t site = tramp_offset(code);
     x86_d(code, condition, tramp_here(code) + JCC_SIZE, 4);
     tramp_refer(code, label, site, fix_conditional);
-}
-
-static void branch_short(tramp_buffer *code, enum x86_opcode op, tramp_label *label)
-{
-    size_t site = tramp_offset(code);
-    x86_d(code, op, tramp_here(code) + SHORT_BRANCH_SIZE, 1);
-    tramp_refer(code, label, site, fix_short);
 }
 
 static void branch_if_zero(tramp_emitter *e, tramp_reg reg, bool zero, tramp_label *label)
@@ -217,9 +206,9 @@ static tramp_reg receive(tramp_emitter *e)
     tramp_label narrow = {0}, received = {0};
     load_return_point(e, e->scratch);
     x86_mi(&e->code, X86_CMP_BYTE, e->scratch, 0, 4);
-    branch_short(&e->code, X86_JE_SHORT, &narrow);
+    x86_branch_short(&e->code, X86_JE_SHORT, &narrow);
     x86_rm(&e->code, X86_MOV_LOAD, e->scratch, e->scratch, 1);
-    branch_short(&e->code, X86_JMP_SHORT, &received);
+    x86_branch_short(&e->code, X86_JMP_SHORT, &received);
     tramp_bind(&e->code, &narrow);
     x86_rm(&e->code, X86_MOV_LOAD32, e->scratch, e->scratch, 1);
     tramp_bind(&e->code, &received);
@@ -245,6 +234,7 @@ static const char *const register_names[TRAMP_NO_REG] = {
 const tramp_target tramp_x86_64_target = {
     .name = "x86_64",
     .shapes = &tramp_x86_64_shapes,
+    .hotspot = &tramp_x86_64_hotspot,
     .passing = &tramp_x86_64_passing,
     .word_size = WORD,
     .code_alignment = 1,

@@ -12,6 +12,9 @@ enum { X86_WIDE = 0x100, X86_ESCAPE = 0x200, X86_PREFIX_F2 = 0x400, X86_PREFIX_F
 
 enum x86_opcode {
     X86_CMP = X86_WIDE | 0x39,
+    X86_CMP_LOAD = X86_WIDE | 0x3b,
+    X86_XOR = X86_WIDE | 0x31,
+    X86_TEST32 = 0x85,
     X86_TEST = X86_WIDE | 0x85,
     X86_MOV_STORE = X86_WIDE | 0x89,
     X86_MOV_LOAD = X86_WIDE | 0x8b,
@@ -24,6 +27,7 @@ enum x86_opcode {
     X86_MOVSS_LOAD = X86_PREFIX_F3 | X86_ESCAPE | 0x10,
     X86_MOVSS_STORE = X86_PREFIX_F3 | X86_ESCAPE | 0x11,
     X86_CVTSD2SS = X86_PREFIX_F2 | X86_ESCAPE | 0x5a,
+    X86_CVTTSD2SI = X86_PREFIX_F2 | X86_WIDE | X86_ESCAPE | 0x2c,
     X86_MOVZX_BYTE = X86_ESCAPE | 0xb6,
     X86_MOVZX_WORD = X86_ESCAPE | 0xb7,
     X86_MOV_STORE8 = 0x88,
@@ -36,6 +40,14 @@ enum x86_opcode {
     X86_CMP_BYTE = X86_DIGIT(7) | 0x80,
     X86_TEST_BYTE = X86_DIGIT(0) | 0xf6,
 
+    X86_ADD_IMM8 = X86_DIGIT(0) | X86_WIDE | 0x83,
+    X86_ADD_IMM32 = X86_DIGIT(0) | X86_WIDE | 0x81,
+    X86_CMP_IMM8 = X86_DIGIT(7) | X86_WIDE | 0x83,
+    X86_SAR_IMM8 = X86_DIGIT(7) | X86_WIDE | 0xc1,
+    X86_BTR_IMM8 = X86_DIGIT(6) | X86_WIDE | X86_ESCAPE | 0xba,
+
+    X86_PUSH = 0x50,
+    X86_POP = 0x58,
     X86_MOV_IMM32 = 0xb8,
     X86_MOV_IMM64 = X86_WIDE | 0xb8,
 
@@ -45,6 +57,9 @@ enum x86_opcode {
     X86_JAE = X86_ESCAPE | 0x83,
     X86_JE = X86_ESCAPE | 0x84,
     X86_JNE = X86_ESCAPE | 0x85,
+    X86_JA = X86_ESCAPE | 0x87,
+    X86_JNO_SHORT = 0x71,
+    X86_JA_SHORT = 0x77,
     X86_JE_SHORT = 0x74,
     X86_JMP_SHORT = 0xeb,
 
@@ -52,7 +67,7 @@ enum x86_opcode {
 };
 
 enum x86_mode { X86_NO_DISPLACEMENT, X86_DISPLACEMENT8, X86_DISPLACEMENT32, X86_DIRECT };
-enum { X86_REX = 0x40, X86_SIB_NO_INDEX = 0x24, X86_ENDBR64_SIZE = 4, X86_CALL_SIZE = 5 };
+enum { X86_REX = 0x40, X86_SIB_NO_INDEX = 0x24, X86_ENDBR64_SIZE = 4, X86_CALL_SIZE = 5, X86_SHORT_BRANCH_SIZE = 2 };
 
 /* The part of an instruction before its displacement and immediate, first byte lowest. At most 6 bytes. */
 typedef struct x86_head {
@@ -115,6 +130,24 @@ static inline void x86_endbr64(tramp_buffer *code)
     tramp_put(code, 0xfa1e0ff3, X86_ENDBR64_SIZE);
 }
 
+static inline void x86_vzeroupper(tramp_buffer *code)
+{
+    tramp_put(code, 0x77f8c5, 3);
+}
+
+/* O: a register in the opcode's low bits. */
+static inline void x86_o(tramp_buffer *code, enum x86_opcode op, tramp_reg reg)
+{
+    x86_put(code, x86_opcode(code, (enum x86_opcode)(op | (reg & 7)), 0, reg), 0, 0);
+}
+
+/* MI on a register, with a signed immediate of 1 or 4 bytes. */
+static inline void x86_ri(tramp_buffer *code, enum x86_opcode op, tramp_reg reg, int64_t immediate, unsigned size)
+{
+    x86_put(code, x86_modrm(code, op, X86_DIRECT, x86_digit(op), reg),
+            require_signed(code, immediate, 8 * size, "immediate"), size);
+}
+
 /* OI: a register in the opcode's low bits, and an immediate of `size` bytes: 4 (unsigned) or 8. */
 static inline void x86_oi(tramp_buffer *code, enum x86_opcode op, tramp_reg reg, uint64_t immediate, unsigned size)
 {
@@ -174,6 +207,18 @@ static inline void x86_rip(tramp_buffer *code, enum x86_opcode op, tramp_reg reg
 static inline void x86_d(tramp_buffer *code, enum x86_opcode op, tramp_addr target, unsigned size)
 {
     x86_put_relative(code, x86_opcode(code, op, 0, 0), target, size);
+}
+
+static inline void x86_fix_short(tramp_buffer *code, size_t site, int64_t distance)
+{
+    tramp_merge(code, site + 1, require_signed(code, distance - X86_SHORT_BRANCH_SIZE, 8, "distance"), 1);
+}
+
+static inline void x86_branch_short(tramp_buffer *code, enum x86_opcode op, tramp_label *label)
+{
+    size_t site = tramp_offset(code);
+    x86_d(code, op, tramp_here(code) + X86_SHORT_BRANCH_SIZE, 1);
+    tramp_refer(code, label, site, x86_fix_short);
 }
 
 #endif
