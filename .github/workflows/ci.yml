@@ -14,7 +14,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        command: [.ci/run, make test-browser, make test-install, make test-compilers]
+        command: [.ci/run, make test-real, make test-browser, make test-install, make test-compilers]
     steps:
       - run: apt-get -qq update && apt-get -qq install -y --no-install-recommends ca-certificates git make
       - uses: actions/checkout@v4

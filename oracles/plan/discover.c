@@ -125,7 +125,8 @@ static bool find_outside_call(scout *at, tramp_setting *found)
     const tramp_round *round = &stage->round;
     const tramp_role *role = stage->mock.outside;
     tramp_table seen = {0};
-    for (uint64_t number = 0; role && !role->chosen && number < MOST_GLANCES; number++) {
+    uint64_t rounds = role && !role->chosen ? stage->plan->options->rounds : 0;
+    for (uint64_t number = 0; (number < rounds || seen.count) && number < MOST_GLANCES; number++) {
         glance(at, number);
         if (round->unchecked || round->stop.kind == TRAMP_STOP_LIMIT || round->lost)
             return false;

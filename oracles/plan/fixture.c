@@ -87,13 +87,20 @@ static void keep_needed(cutter *at, size_t index, ranges pieces)
     }
 }
 
+static void note_bound(cutter *at, const tramp_callee *place)
+{
+    const char *key = tramp_format(at->arena, "%" PRIx64, place->function.entry);
+    tramp_table_enter_text(at->arena, &at->bound, key)->value = at;
+}
+
 static void note_roles(cutter *at, const tramp_stage *stage)
 {
     const tramp_roles *roles = &stage->mock.roles;
-    for (const tramp_role *role = roles->items; role < roles->items + roles->count; role++) {
-        for (const tramp_callee *place = &role->callee; place; place = place->next)
-            tramp_table_enter_text(at->arena, &at->bound, tramp_format(at->arena, "%" PRIx64, place->function.entry))
-                ->value = at;
+    for (size_t index = 0; index < roles->count; index++) {
+        const tramp_role *role = &roles->items[index];
+        for (const tramp_callee *place = role->callee.next; place; place = place->next)
+            note_bound(at, place);
+        note_bound(at, &role->callee);
         for (size_t i = 0; i < role->through_count; i++) {
             tramp_table_enter_text(at->arena, &at->named, role->through[i]->name)->value = at;
             add_range(at->arena, &at->kept, role->through[i]->start, stage->world.isa->word_size);

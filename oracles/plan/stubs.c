@@ -65,7 +65,8 @@ static tramp_view *open_view(const chooser *at, const tramp_document *contract)
 {
     tramp_view *view = tramp_view_open(at->context, at->isa, at->profile, contract, true);
     if (!view)
-        tramp_refuse_option(at->context, "--profile", "%s has no port to %s", at->profile->id, at->isa->name);
+        tramp_refuse_option(at->context, "--profile", "%s has no port to %s", at->profile ? at->profile->id : "it",
+                            at->isa->name);
     return view;
 }
 
