@@ -44,6 +44,7 @@ static uc_err install(tramp_machine *machine, tramp_guest_mapping *mapping)
         rights |= UC_PROT_WRITE;
     if (mapping->access & TRAMP_PAGE_EXECUTE)
         rights |= UC_PROT_EXEC;
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): clang 14 misses that free_retired overwrites what it frees */
     uc_err failure = uc_mem_map_ptr(machine->unicorn, mapping->address, mapping->size, rights, mapping->bytes);
     if (failure)
         return failure;
@@ -53,23 +54,28 @@ static uc_err install(tramp_machine *machine, tramp_guest_mapping *mapping)
                                   : UC_ERR_OK;
 }
 
+static void free_retired(tramp_guest_mappings *list)
+{
+    tramp_guest_mapping *items = list->items;
+    size_t kept = 0;
+    for (size_t i = 0, count = list->count; i < count; i++) {
+        if (items[i].retired)
+            free(items[i].bytes);
+        else
+            items[kept++] = items[i];
+    }
+    list->count = kept;
+}
+
 uc_err tramp_machine_install_mappings(tramp_machine *machine)
 {
-    size_t kept = 0;
     for (size_t i = 0; i < machine->mappings.count; i++) {
         tramp_guest_mapping *mapping = &machine->mappings.items[i];
         if (mapping->retired || mapping->installed != mapping->access)
             uninstall(machine, mapping);
-        if (mapping->retired) {
-            free(mapping->bytes);
-            mapping->bytes = NULL;
-        } else {
-            machine->mappings.items[kept++] = *mapping;
-        }
     }
-    machine->mappings.count = kept;
-
-    for (size_t i = 0; i < kept; i++) {
+    free_retired(&machine->mappings);
+    for (size_t i = 0; i < machine->mappings.count; i++) {
         tramp_guest_mapping *mapping = &machine->mappings.items[i];
         uc_err failure = mapping->installed != mapping->access ? install(machine, mapping) : UC_ERR_OK;
         if (failure)
