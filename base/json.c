@@ -59,6 +59,24 @@ static const char *position(tramp_arena *arena, const char *name, const char *te
     return tramp_format(arena, "%s:%zu:%td", name, line, at - line_start + 1);
 }
 
+/* cJSON says only where it gave up, which can be one byte late. */
+static const char *syntax_fault(tramp_arena *arena, const char *text, size_t size, const char *at)
+{
+    enum { SHOWN = 16 };
+    const char *rest = tramp_copy(arena, at, size - (size_t)(at - text) < SHOWN ? size - (size_t)(at - text) : SHOWN);
+    const char *before = at;
+    while (before > text && strchr(" \t\r\n]}", before[-1]))
+        before--;
+    bool closing = strchr("]}", *rest) || (at > text && strchr("]}", at[-1]));
+    const char *cause =
+        size == 0                                                      ? "the file is empty"
+        : *rest == '/' || *rest == '#' || (at > text && at[-1] == '/') ? "it has no comments; use \"about\""
+        : closing && before > text && before[-1] == ','                ? "a comma comes before the closing bracket"
+        : at + 1 >= text + size                                        ? "it ends too early"
+                                : tramp_format(arena, "it cannot go on with '%.*s'", (int)strcspn(rest, "\r\n"), rest);
+    return tramp_format(arena, "this is not valid JSON: %s", cause);
+}
+
 cJSON *tramp_json_parse(tramp_arena *arena, const char *name, const char *text, size_t size, tramp_error *error)
 {
     const char *end = text;
@@ -67,7 +85,7 @@ cJSON *tramp_json_parse(tramp_arena *arena, const char *name, const char *text, 
         end++;
     if (!tree || end != text + size) {
         tramp_error_set(error, position(arena, name, text, end), "%s",
-                        tree ? "there is text after the JSON value" : "this is not valid JSON");
+                        tree ? "there is text after the JSON value" : syntax_fault(arena, text, size, end));
         return NULL;
     }
     const cJSON *repeat = find_repeat(arena, tree);

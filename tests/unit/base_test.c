@@ -44,7 +44,10 @@ TEST(only_a_near_name_is_suggested)
 TEST(bad_json_is_refused_with_its_place)
 {
     static const char *const rows[][3] = {
-        {"{\n  \"a\": x}", "f:2:8", "not valid JSON"},
+        {"{\n  \"a\": x}", "f:2:8", "not valid JSON: it cannot go on with 'x}'"},
+        {"{\"a\": 1,\n}\n", "f:2:2", "a comma comes before the closing bracket"},
+        {"// note\n{}", "f:1:1", "no comments"},
+        {"{\"a\": [1", "f:1:8", "ends too early"},
         {"{} {}", "f:1:4", "text after"},
         {"{\"a\": [{\"b\": 1, \"b\": 2}]}", "f", "a[0].b: the key 'b' is there twice"},
     };
