@@ -25,7 +25,7 @@ void tramp_history_event(tramp_history *history, tramp_event_kind kind, uint64_t
                          const tramp_state *state)
 {
     *TRAMP_APPEND(history->arena, history->events, history->event_count) =
-        (tramp_event){kind, pc, helper, history->change_count};
+        (tramp_event){kind, pc, helper, history->change_count, NULL};
     for (size_t i = 0; i < history->isa->state_words; i++) {
         if (i != history->isa->pc)
             add_change(history, false, i, history->state.word[i], state->word[i]);

@@ -16,6 +16,7 @@ typedef struct tramp_event {
     uint64_t pc; /* the instruction, the call to the helper, or the last instruction before the signal */
     const char *helper;
     size_t first_change;
+    const char *text; /* of the instruction as it was then, where a patch may change it later; else null */
 } tramp_event;
 
 /* A word of the state, or an aligned word of memory. */

@@ -40,7 +40,7 @@ tramp_strings tramp_trace(tramp_round *round)
         } else if (event->kind == TRAMP_EVENT_INSTRUCTION) {
             const char *changes = changes_text(round, i);
             line = tramp_format(round->arena, "%-8s %-*s%s", tramp_address_text(round, event->pc), *changes ? 40 : 0,
-                                tramp_instruction_text(round, event->pc),
+                                event->text ? event->text : tramp_instruction_text(round, event->pc),
                                 *changes ? tramp_format(round->arena, " %s", changes) : "");
         }
         if (line)

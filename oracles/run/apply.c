@@ -188,7 +188,7 @@ void tramp_round_apply(tramp_round *round)
     if (!prepare(round))
         return;
     const tramp_memory memory = {read_bytes, store_bytes, flush_bytes, &at};
-    tramp_answer answer = {.reason = "it gave no reason"};
+    tramp_answer answer = {0};
     tramp_outcome outcome =
         provider && provider->apply
             ? tramp_request_operation(round->mock->scope, provider, &round->mock->roles, application->address,
@@ -196,6 +196,7 @@ void tramp_round_apply(tramp_round *round)
             : TRAMP_MISSING;
     if (round->over)
         return;
+    answer.reason = answer.reason ? answer.reason : "it gave no reason";
     if (outcome == TRAMP_MADE) {
         judge_success(&at, answer.result);
     } else if (outcome == TRAMP_REFUSED) {

@@ -111,6 +111,8 @@ void tramp_watch_settle(tramp_round *round)
     watch->pending = false;
     if (round->history)
         tramp_history_event(round->history, TRAMP_EVENT_INSTRUCTION, watch->last.pc, NULL, &round->now);
+    if (round->history && round->patches)
+        round->history->events[round->history->event_count - 1].text = tramp_instruction_text(round, watch->last.pc);
     compare_all(round, true);
     if (watch->undecided)
         note_way(round);

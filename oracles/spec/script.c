@@ -201,10 +201,15 @@ static void compile_step(tramp_scope *scope, const cJSON *node, tramp_script *sc
         script->due.word[i] |= step->keeps.word[i];
 }
 
-static void compile_apply(tramp_scope *scope, const cJSON *node, tramp_step *step)
+static void compile_apply(tramp_scope *scope, const cJSON *node, const tramp_script *script, tramp_step *step)
 {
     step->kind = TRAMP_STEP_APPLY;
     step->application = tramp_application_compile(scope, node);
+    const tramp_step *run = script->steps;
+    while (run < step && run->kind != TRAMP_STEP_RUN)
+        run++;
+    if (run == step && step->application->operation.live && !step->application->must_refuse)
+        tramp_refuse(scope->context, node, "a live patch needs a run before it, to show which code a thread can be in");
     tramp_condition_add(scope, &step->given, tramp_json_get(node, "given"), TRAMP_TO_SET);
     tramp_condition_add(scope, &step->then, tramp_json_get(node, "then"), TRAMP_TO_CHECK);
 }
@@ -217,7 +222,7 @@ void tramp_script_compile(tramp_scope *scope, const cJSON *contract_case, tramp_
             continue;
         tramp_step *step = TRAMP_APPEND(scope->context->arena, script->steps, script->step_count);
         if (tramp_json_get(node, "apply"))
-            compile_apply(scope, node, step);
+            compile_apply(scope, node, script, step);
         else if (tramp_json_get(node, "set"))
             tramp_set_step_compile(scope, tramp_json_get(node, "set"), step);
         else
