@@ -2,6 +2,7 @@
 #include "api/query.h"
 #include "base/text.h"
 #include "emulate/versions.h"
+#include "oracles/spec/library.h"
 #include "reports/codec.h"
 #include "reports/formats.h"
 
@@ -16,6 +17,7 @@ static const char no_memory[] = "out of memory\n";
 struct tramp_checker {
     tramp_arena lasting; /* holds the judge, with its engines */
     tramp_judge *judge;
+    tramp_shelf shelf;
 
     /* What one check needs while it runs, what one of its cases needs, and what is left of them. */
     tramp_arena working, scratch, results;
@@ -43,13 +45,15 @@ static void finish_work(tramp_checker *checker)
 static void drop_results(tramp_checker *checker)
 {
     tramp_arena_clear(&checker->results);
-    *checker = (tramp_checker){.lasting = checker->lasting, .judge = checker->judge};
+    *checker = (tramp_checker){.lasting = checker->lasting, .judge = checker->judge, .shelf = checker->shelf};
 }
 
 static void drop_all(tramp_checker *checker)
 {
     finish_work(checker);
     tramp_arena_clear(&checker->lasting);
+    tramp_arena_clear(&checker->shelf.arena);
+    checker->shelf = (tramp_shelf){0};
     checker->judge = NULL;
     drop_results(checker);
 }
@@ -151,8 +155,11 @@ static void start_report(tramp_checker *checker, const tramp_options *options, c
 static void run_query(tramp_checker *checker, const void *query)
 {
     need_headroom();
-    const tramp_options *options = tramp_query_options(&checker->working, query, &checker->error);
-    const tramp_plan *plan = options ? tramp_plan_open(&checker->working, options, &checker->error) : NULL;
+    tramp_options *options = tramp_query_options(&checker->working, query, &checker->error);
+    if (!options)
+        return;
+    options->shelf = &checker->shelf;
+    const tramp_plan *plan = tramp_plan_open(&checker->working, options, &checker->error);
     if (!plan)
         return;
     if (checker->judge)

@@ -63,7 +63,7 @@ static bool find_code(tramp_arena *arena, const tramp_query *query, tramp_subjec
                        : tramp_subject_of_bytes(arena, &file, query->bytes, query->size, subject, error);
 }
 
-const tramp_options *tramp_query_options(tramp_arena *arena, const tramp_query *query, tramp_error *error)
+tramp_options *tramp_query_options(tramp_arena *arena, const tramp_query *query, tramp_error *error)
 {
     tramp_subject *subject = TRAMP_NEW(arena, tramp_subject, 1);
     if (!makes_sense(query, error) || (!query->provider && !find_code(arena, query, subject, error)))

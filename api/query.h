@@ -6,6 +6,6 @@
 #include "trampcheck.h"
 
 /* Reads a file if the query names one. Null on bad input. */
-const tramp_options *tramp_query_options(tramp_arena *arena, const tramp_query *query, tramp_error *error);
+tramp_options *tramp_query_options(tramp_arena *arena, const tramp_query *query, tramp_error *error);
 
 #endif

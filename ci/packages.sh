@@ -30,6 +30,7 @@ packages_for() {
             echo "binutils-$machine-linux-gnu"
         done
         ;;
+    test-threads) echo libcunit1-dev valgrind ;;
     test-install) echo python3 git groff-base libcunit1-dev g++ libxbyak-dev ;;
     test-noise) echo python3 ;;
     bench) echo g++ libasmjit-dev python3 python3-unicorn ;;

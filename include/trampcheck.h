@@ -2,7 +2,7 @@
  * libtrampcheck: checks code against a contract, from a test of your own. docs/api.md has an example and the limits.
  *
  * The emulator runs in the caller's process. The library never prints or exits. A checker belongs to one thread at a
- * time, and checkers share nothing.
+ * time, and each thread can have its own.
  */
 #ifndef TRAMPCHECK_H
 #define TRAMPCHECK_H

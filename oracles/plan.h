@@ -31,6 +31,7 @@ typedef struct tramp_options {
     uint64_t rounds;
     const char *engine; /* null for each target's usual one */
     bool trace;
+    struct tramp_shelf *shelf; /* keeps the built-in files from plan to plan; may be null */
 } tramp_options;
 
 typedef struct tramp_plan tramp_plan;

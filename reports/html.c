@@ -63,11 +63,14 @@ static void write_matrix(FILE *out, tramp_arena *arena, const tramp_summary *sum
     fputs("<thead><tr><th scope=\"col\">Contract</th>", out);
     for (size_t target = 0; target < summary->targets.count; target++)
         tramp_print(out, html, "<th scope=\"col\">%s</th>", summary->targets.items[target]);
-    fputs("<th scope=\"col\">All</th><th scope=\"col\">Coverage</th></tr></thead>\n", out);
+    /* With one target, its column is the total. */
+    size_t columns = summary->targets.count + (summary->targets.count != 1);
+    fputs(columns > summary->targets.count ? "<th scope=\"col\">All</th>" : "", out);
+    fputs("<th scope=\"col\">Coverage</th></tr></thead>\n", out);
     for (size_t oracle = 0; oracle <= summary->oracles.count; oracle++) {
         const char *name = oracle < summary->oracles.count ? summary->oracles.items[oracle] : "All";
         tramp_print(out, html, "<tr><th scope=\"row\">%s</th>", name);
-        for (size_t target = 0; target <= summary->targets.count; target++)
+        for (size_t target = 0; target < columns; target++)
             write_cell(out, arena, tramp_summary_cell(summary, oracle, target));
         write_coverage(out, tramp_summary_cell(summary, oracle, summary->targets.count));
         fputs("</tr>\n", out);
@@ -127,6 +130,7 @@ static void write_data(FILE *out, tramp_arena *arena, const tramp_summary *summa
                     result.name.stub ? result.name.stub : "");
         result.name.id = "";
         result.name.stub = NULL;
+        result.covered = NULL;
         tramp_result_write(sheet->out, &result);
         const tramp_table_entry *entry = tramp_table_enter_text(arena, &known, tramp_sheet_take(sheet));
         if (entry->number == results.count)

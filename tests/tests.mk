@@ -19,13 +19,22 @@ test-e2e: all
 	@TRAMPCHECK=$(BUILD)/trampcheck $(PYTHON) tests/run.py tests/e2e $(ONLY)
 
 # Checks that need more than `make test` installs, or take too long for it.
-.PHONY: test-noise test-real test-browser test-install test-workflows
+.PHONY: test-noise test-real test-browser test-install test-threads test-workflows
 ACTIONLINT ?= actionlint
 
 test-noise test-real test-browser test-install: test-%:
 	@sh ci/packages.sh install build $@
 	@$(MAKE) $(PARALLEL) all
 	@TRAMPCHECK=$(BUILD)/trampcheck $(PYTHON) tests/run.py tests/$* $(ONLY)
+
+$(BUILD)/thread-tests: $(call objects,tests/unit/unit.c tests/unit/threads_test.c) $(ARCHIVES)
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) -lcunit -pthread
+
+# Helgrind, unlike ThreadSanitizer, also sees into Unicorn and Capstone.
+test-threads:
+	@sh ci/packages.sh install build $@
+	@$(MAKE) $(PARALLEL) $(BUILD)/thread-tests
+	valgrind -q --tool=helgrind --error-exitcode=1 --suppressions=tests/threads.supp $(BUILD)/thread-tests
 
 # Debian has no actionlint. conda-forge does.
 test-workflows:

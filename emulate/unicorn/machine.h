@@ -4,7 +4,11 @@
 
 #include "emulate/screen.h"
 
+#include <pthread.h>
 #include <unicorn/unicorn.h>
+
+/* Unicorn 2.0 writes global tables as it sets a CPU up, which it does for the first hook, and reads them as it runs. */
+extern pthread_rwlock_t tramp_unicorn_globals;
 
 typedef struct tramp_machine tramp_machine;
 

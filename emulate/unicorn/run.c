@@ -247,7 +247,10 @@ static uc_err run_from(tramp_machine *machine, uint64_t pc)
     machine->repeating = false;
     if (pc != machine->faulted_slot)
         machine->faulted_slot = TRAMP_NOWHERE;
-    return uc_emu_start(machine->unicorn, pc, 0, 0, 0);
+    pthread_rwlock_rdlock(&tramp_unicorn_globals);
+    uc_err failure = uc_emu_start(machine->unicorn, pc, 0, 0, 0);
+    pthread_rwlock_unlock(&tramp_unicorn_globals);
+    return failure;
 }
 
 /* A hook has no effect on what was translated before it. */

@@ -68,6 +68,8 @@ static void start(tramp_engine *engine, const tramp_state *state)
     machine->target->set_state(engine, state);
 }
 
+pthread_rwlock_t tramp_unicorn_globals = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
+
 static bool open_unicorn(tramp_machine *machine, tramp_error *error)
 {
     const tramp_unicorn_target *target = machine->target;
@@ -81,6 +83,7 @@ static bool open_unicorn(tramp_machine *machine, tramp_error *error)
     if (!tramp_can_map((size_t)(1024 + 64) << 20))
         return TRAMP_FAIL(error, NULL, "out of memory: Unicorn needs more than 1 GiB of address space");
 
+    pthread_rwlock_wrlock(&tramp_unicorn_globals);
     uc_err failure = uc_open(target->arch, target->mode, &machine->unicorn);
     if (!failure && target->model != TRAMP_DEFAULT_MODEL)
         failure = uc_ctl_set_cpu_model(machine->unicorn, target->model);
@@ -89,6 +92,7 @@ static bool open_unicorn(tramp_machine *machine, tramp_error *error)
         failure = uc_ctl_exits_enable(machine->unicorn);
     if (!failure)
         failure = tramp_machine_add_hooks(machine);
+    pthread_rwlock_unlock(&tramp_unicorn_globals);
     if (failure)
         return TRAMP_FAIL(error, NULL, "Unicorn cannot run %s: %s", target->isa->name, uc_strerror(failure));
 

@@ -199,7 +199,8 @@ static void add_figures(const tramp_stage *stage, tramp_result *result)
                         tramp_json_get(synthetic, stage->scope.view->stub);
     result->code_size = stage->world.stub->size;
     result->frame_size = stage->world.stack->origin - stage->round.survey.lowest_sp;
-    count_coverage(stage, result);
+    if (!stage->round.survey.sampled)
+        count_coverage(stage, result);
 }
 
 static const char *blind_spots(const tramp_judge *judge, const tramp_stage *stage, const char *engine)

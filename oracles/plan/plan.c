@@ -263,6 +263,7 @@ tramp_plan *tramp_plan_open(tramp_arena *arena, const tramp_options *options, tr
     plan->options = options;
     plan->library = TRAMP_NEW(arena, tramp_library, 1);
     plan->library->arena = arena;
+    plan->library->shelf = options->shelf;
     tramp_planner planner = {.context = {arena, plan->library, error, NULL}, .plan = plan};
     return tramp_attempt(&planner.context, make_plan, &planner) ? plan : NULL;
 }

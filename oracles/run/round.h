@@ -55,6 +55,7 @@ enum tramp_coverage { TRAMP_RAN = 1, TRAMP_TAKEN = 2, TRAMP_NOT_TAKEN = 4 };
 typedef struct tramp_survey {
     uint64_t lowest_sp;  /* with the bias */
     uint8_t *covered;    /* a byte for each of the stub's: the enum tramp_coverage of an instruction there */
+    bool sampled;        /* most turns were not watched, so `covered` says little */
     bool synthetic;      /* a protocol was met that the real runtime never had */
     bool private_stores; /* the subject writes variables of its own, so every round must put them back */
 } tramp_survey;

@@ -181,6 +181,7 @@ void tramp_trial_run(const tramp_trial *trial, tramp_result *result)
     bool endless = false;
     uint64_t turns = round->mock->scope->turns, rounds = turns > trial->rounds ? turns : trial->rounds;
     uint64_t watched = turns <= WATCHED_TURNS || trial->surveying ? turns : SAMPLED_TURNS;
+    round->survey.sampled = watched < turns;
     for (size_t i = 0; (i < round->script->variant_count || (i < watched && !at.failed)) && goes_on(&at) && !endless;
          i++) {
         try_pass(&at, watched_pass(i));

@@ -127,6 +127,17 @@ static void link_parent(const tramp_context *context, tramp_document_kind kind, 
         tramp_refuse(context, extend, "these files extend each other in a circle, or more than %d deep", LONGEST_CHAIN);
 }
 
+static const cJSON *parse_embedded(const tramp_context *context, const tramp_embedded *file)
+{
+    tramp_shelf *shelf = context->library->shelf;
+    if (!shelf)
+        return tramp_json_parse(context->library->arena, file->path, file->text, file->size, context->error);
+    tramp_table_entry *kept = tramp_table_enter_text(&shelf->arena, &shelf->trees, file->path);
+    if (!kept->value)
+        kept->value = tramp_json_parse(&shelf->arena, file->path, file->text, file->size, context->error);
+    return kept->value;
+}
+
 const tramp_document *tramp_document_open(const tramp_context *context, tramp_document_kind kind, const char *name,
                                           const tramp_document *from, const cJSON *asked_at)
 {
@@ -137,8 +148,8 @@ const tramp_document *tramp_document_open(const tramp_context *context, tramp_do
         if (known->built_in == (file != NULL) && strcmp(known->path, path) == 0)
             return known;
 
-    const cJSON *root = file ? tramp_json_parse(library->arena, path, file->text, file->size, context->error)
-                             : tramp_json_read(library->arena, path, LARGEST_FILE, context->error);
+    const cJSON *root =
+        file ? parse_embedded(context, file) : tramp_json_read(library->arena, path, LARGEST_FILE, context->error);
     if (!root)
         longjmp(*context->escape, 1);
     tramp_document *document = add(library, path, root);

@@ -3,6 +3,7 @@
 #define TRAMP_ORACLES_SPEC_LIBRARY_H
 
 #include "base/json.h"
+#include "base/table.h"
 
 typedef enum tramp_document_kind {
     TRAMP_DOCUMENT_CONTRACT,
@@ -22,10 +23,17 @@ typedef struct tramp_document {
     struct tramp_document *next;
 } tramp_document;
 
+/* The trees of built-in files, for a program that makes many plans. A zeroed shelf is empty and ready. */
+typedef struct tramp_shelf {
+    tramp_arena arena;
+    tramp_table trees;
+} tramp_shelf;
+
 /* Every file read so far. */
 typedef struct tramp_library {
     tramp_arena *arena;
     tramp_document *documents;
+    tramp_shelf *shelf; /* may be null */
 } tramp_library;
 
 /*

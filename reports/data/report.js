@@ -50,7 +50,7 @@ function findingSection(finding) {
   return make("section.finding",
     make("h3", make("code.rule", finding.rule), finding.message),
     finding.known && make("p", `Known to the baseline: ${finding.known}`),
-    block("pre", finding.details),
+    finding.details?.map(line => make("pre.hanging", line)),
     finding.listing && listingTable(finding.listing));
 }
 

@@ -62,7 +62,7 @@ void *bare_open(tramp_arena *arena, const tramp_plan *plan)
     round->initial = &states[0];
     round->free_bits = &states[1];
     tramp_script_confine(&stage->script, round->free_bits);
-    tramp_trial_glance(&(tramp_trial){.round = round, .stepping = machine});
+    tramp_trial_glance(&(tramp_trial){.round = round, .stepping = machine}, 0);
 
     bare *self = TRAMP_NEW(arena, bare, 1);
     self->entry = round->entry;
