@@ -80,7 +80,13 @@ static double now_ms(void)
     return (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
 }
 
-/* One wait counts for a tick at most, so that time spent suspended is no hang. */
+/* One stretch counts for a tick at most, so that time spent suspended is no hang. */
+static double time_since(double start_ms)
+{
+    double spent = now_ms() - start_ms;
+    return spent < TICK_MS ? spent : TICK_MS;
+}
+
 static bool await_turn(plugin *self, double *waited_ms)
 {
     for (int ready = 0; ready <= 0;) {
@@ -88,8 +94,7 @@ static bool await_turn(plugin *self, double *waited_ms)
             return give_up(self, "hung: it did not return in %g s", (double)self->patience_ms / 1e3);
         double start = now_ms();
         ready = poll(&(struct pollfd){.fd = self->wire.socket, .events = POLLIN}, 1, TICK_MS);
-        double spent = now_ms() - start;
-        *waited_ms += spent < TICK_MS ? spent : TICK_MS;
+        *waited_ms += time_since(start);
     }
     return tramp_wire_await(&self->wire) || explain_end(self);
 }
@@ -145,6 +150,7 @@ static bool attend(plugin *self, const tramp_request *request, const tramp_memor
     for (size_t questions = 0; questions < MOST_QUESTIONS; questions++) {
         if (!await_turn(self, &waited_ms))
             return false;
+        double start = now_ms();
         tramp_wire_begin(wire, true);
         tramp_pass_message(wire, message);
         if (message->kind == TRAMP_FINISHED && !wire->overflowed)
@@ -154,6 +160,8 @@ static bool attend(plugin *self, const tramp_request *request, const tramp_memor
         tramp_wire_begin(wire, false);
         tramp_pass_message(wire, message);
         tramp_wire_yield(wire);
+        /* A store may take long to race, which is not the plug-in's doing. */
+        waited_ms += message->kind == TRAMP_ASK_STORE ? 0 : time_since(start);
     }
     return give_up(self, "hung: it made %d look-ups and accesses without returning", MOST_QUESTIONS);
 }

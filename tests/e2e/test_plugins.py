@@ -52,7 +52,8 @@ class Plugins(support.TestCase):
     def test_a_fault_fails_its_case_and_no_other(self):
         for fault, words in FAULTS.items():
             with self.subTest(fault):
-                run = self.run_with(fault, *SWEEP, "--set", "form=jit", "--jobs", "1", "--timeout", "1")
+                run = self.run_with(fault, *SWEEP, "--set", "form=jit", "--jobs", "1",
+                                    "--timeout", 3 if words == "hung" else 60)
                 self.assert_status(run, 1)
                 failed, = [case for case in run.cases if case["status"] != "pass"]
                 self.assertIn("context=zero", failed["id"])
