@@ -1,7 +1,7 @@
 /* Lays out a signature's types, and has the target's classifier place them. */
 #include "emit/passing.h"
 
-static const tramp_scalar pointers[] = {{.size = 4}, {.size = 8}};
+static const tramp_scalar pointers[] = {{.size = 4, .is_pointer = true}, {.size = 8, .is_pointer = true}};
 
 static unsigned scalar_size(const tramp_target *target, tramp_type_kind kind)
 {
@@ -29,7 +29,8 @@ static unsigned lay_out(tramp_call_plan *plan, const tramp_type *type, unsigned 
     offset = tramp_aligned(offset, alignment);
     if (type->kind != TRAMP_TYPE_STRUCT) {
         bool is_float = type->kind == TRAMP_TYPE_F32 || type->kind == TRAMP_TYPE_F64;
-        plan->scalars[plan->scalar_count++] = (tramp_scalar){(uint16_t)offset, (uint8_t)alignment, is_float, in_array};
+        plan->scalars[plan->scalar_count++] =
+            (tramp_scalar){(uint16_t)offset, (uint8_t)alignment, is_float, type->kind == TRAMP_TYPE_POINTER, in_array};
         return offset + alignment;
     }
     for (const tramp_type *field = type + 1; field < type + type->span; field += field->span)

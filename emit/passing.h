@@ -8,7 +8,7 @@
 typedef struct tramp_scalar {
     uint16_t offset;
     uint8_t size;
-    bool is_float, in_array;
+    bool is_float, is_pointer, in_array;
 } tramp_scalar;
 
 typedef enum tramp_origin {
