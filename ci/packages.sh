@@ -31,6 +31,7 @@ packages_for() {
         done
         ;;
     test-threads) echo libcunit1-dev valgrind ;;
+    test-hotspot) echo python3 openjdk-17-jdk-headless binutils-x86-64-linux-gnu ;;
     test-install) echo python3 git groff-base libcunit1-dev g++ libxbyak-dev ;;
     test-noise) echo python3 ;;
     bench) echo g++ libasmjit-dev python3 python3-unicorn ;;

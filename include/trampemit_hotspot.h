@@ -93,7 +93,10 @@ TRAMP_API bool tramp_hotspot_patch_destination(tramp_patcher *patcher, tramp_add
 
 TRAMP_API bool tramp_emit_hotspot_d2l(const tramp_site *site, tramp_reg to, tramp_reg from, tramp_addr fixup,
                                       tramp_stub *stub);
-/* One serves a whole VM. It replaces the double above its return address, a NaN or out of range, with the result. */
+/*
+ * One serves a whole VM, and `fixup` is its entry. It replaces the double above its return address, a NaN or out of
+ * range, with the result.
+ */
 TRAMP_API bool tramp_emit_hotspot_d2l_fixup(const tramp_site *site, tramp_stub *stub);
 
 #ifdef __cplusplus

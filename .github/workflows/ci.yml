@@ -14,11 +14,14 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-<<<<<<< HEAD
-        command: [.ci/run, make test-real, make test-browser, make test-install, make test-compilers]
-=======
-        command: [.ci/run, make test-browser, make test-install, make test-threads, make test-compilers]
->>>>>>> 1918b01 (Write the porter's guide and the API's page, and make checkers safe side by side)
+        command:
+          - .ci/run
+          - make test-real
+          - make test-browser
+          - make test-hotspot
+          - make test-install
+          - make test-threads
+          - make test-compilers
     steps:
       - run: apt-get -qq update && apt-get -qq install -y --no-install-recommends ca-certificates git make
       - uses: actions/checkout@v4

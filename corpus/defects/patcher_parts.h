@@ -14,6 +14,9 @@ tramp_make_part tramp_defect_make_literal_call;
 tramp_apply_part tramp_defect_store_literal, tramp_defect_nullify_last_half_word, tramp_defect_decode_branch,
     tramp_defect_choose_branch, tramp_defect_nullify_by_retargeting;
 
+/* A hand-written emitter of a safepoint poll. */
+tramp_make_part tramp_defect_make_relative_poll;
+
 /* The library's own, with their stores and flushes passed on wrongly. */
 tramp_make_part tramp_defect_make_unflushed;
 tramp_apply_part tramp_defect_store_by_instruction, tramp_defect_store_by_pair, tramp_defect_skip_flush,

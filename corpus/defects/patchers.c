@@ -72,6 +72,10 @@ static const tramp_patcher_defect defects[] = {
      "The patcher reports that it cannot set a constant live, but has stored it all the same.",
      "sparc32", "patch/constant/set[shape=inline,value=pointer,mode=live]", NULL,
      "memory", "had changed memory", TWINS(make_as_usual, tramp_defect_refuse_late)},
+    {"x86_64-far-polling-page",
+     "A safepoint poll is always relative to rip, so for a page more than 2 GiB away it reads some other address.",
+     "x86_64", "hotspot-8/hotspot/poll/*armed[poll_page=?8GiB,between=0]", NULL,
+     "exit", "it faulted, reading", TWINS(tramp_defect_make_relative_poll, tramp_builtin_apply)},
 };
 /* clang-format on */
 

@@ -11,10 +11,10 @@ enum {
 
 extern const tramp_shapes tramp_aarch64_shapes;
 
-/* 48 bits, always in three instructions, so that it can be patched and its size is known. */
+/* 48 bits, always in three instructions, so that it can be patched. */
 static void move_pointer(tramp_buffer *code, tramp_reg to, uint64_t value)
 {
-    require_unsigned(code, value >> 32, 16, "the upper half of a pointer,");
+    require_that(code, fits_unsigned(value, 16 * POINTER_PARTS), "a patchable pointer has at most 48 bits");
     for (unsigned i = 0; i < POINTER_PARTS; i++)
         move_wide(code, i ? MOVK : MOVZ, to, low_bits(value >> 16 * i, 16), 16 * i);
 }
@@ -54,6 +54,23 @@ static size_t poll_length(const uint8_t *bytes, size_t size)
     return (word & ~base_and_offset) == load_to_zero ? INSTRUCTION : 0;
 }
 
+/* Unlike a constant in its shortest form, this has a size that is simple to predict. */
+static void move_parts(tramp_buffer *code, tramp_reg to, uint64_t value)
+{
+    move_wide(code, MOVZ, to, low_bits(value, 16), 0);
+    for (unsigned shift = 16; shift < 64; shift += 16)
+        if (low_bits(value >> shift, 16))
+            move_wide(code, MOVK, to, low_bits(value >> shift, 16), shift);
+}
+
+static size_t count_parts(uint64_t value)
+{
+    size_t count = 1;
+    while (value >>= 16)
+        count += low_bits(value, 16) != 0;
+    return count;
+}
+
 static void remove_frame(tramp_buffer *code, uint32_t frame_size)
 {
     uint32_t locals = frame_size - TRAMP_HOTSPOT_LINKAGE;
@@ -65,9 +82,7 @@ static void remove_frame(tramp_buffer *code, uint32_t frame_size)
     if (fits_unsigned(locals, 12)) {
         add_immediate(CODE(code), ADD_IMMEDIATE, SP, SP, locals);
     } else {
-        move_wide(CODE(code), MOVZ, SCRATCH, low_bits(locals, 16), 0);
-        if (locals >> 16)
-            move_wide(CODE(code), MOVK, SCRATCH, locals >> 16, 16);
+        move_parts(CODE(code), SCRATCH, locals);
         add_extended(CODE(code), ADD_EXTENDED, SP, SP, SCRATCH);
     }
     register_pair(CODE(code), LDP_X, FP, LR, SP, TRAMP_HOTSPOT_LINKAGE, POST_INDEX);
@@ -83,7 +98,7 @@ static void epilogue(tramp_buffer *code, const tramp_hotspot *vm, tramp_poll_for
         branch_conditional(CODE(code), HI, tramp_distance(code, slow_path));
     } else {
         if (form == TRAMP_POLL_FAR)
-            move_pointer(CODE(code), SCRATCH, vm->global_page);
+            move_parts(CODE(code), SCRATCH, vm->global_page);
         else
             near_page(code, SCRATCH, vm->global_page);
         poll(code, vm, form, SCRATCH);
@@ -93,12 +108,10 @@ static void epilogue(tramp_buffer *code, const tramp_hotspot *vm, tramp_poll_for
 
 static size_t epilogue_size(tramp_poll_form form, uint32_t frame_size, const tramp_hotspot *vm)
 {
-    static const size_t polls[] = {
-        [TRAMP_POLL_NEAR] = 2, [TRAMP_POLL_FAR] = POINTER_PARTS + 1, [TRAMP_POLL_THREAD_LOCAL] = 3};
-    (void)vm;
     uint32_t locals = frame_size - TRAMP_HOTSPOT_LINKAGE;
-    size_t frame = fits_unsigned(locals, 12) ? 2 : fits_unsigned(locals, 16) ? 3 : 4;
-    return INSTRUCTION * (frame + polls[form] + 1);
+    size_t frame = 2 + (fits_unsigned(locals, 12) ? 0 : count_parts(locals));
+    size_t poll_size = form == TRAMP_POLL_NEAR ? 2 : form == TRAMP_POLL_FAR ? count_parts(vm->global_page) + 1 : 3;
+    return INSTRUCTION * (frame + poll_size + 1);
 }
 
 /* Call sites. */

@@ -98,7 +98,7 @@ bool tramp_emit_hotspot_trampoline(const tramp_site *site, tramp_addr destinatio
     unsigned gap = (unsigned)((0 - site->address) % TRAMPOLINE_ALIGNMENT);
     tramp_put_data(&e->code, 0, gap);
     e->slack = TRAMPOLINE_ALIGNMENT - e->target->code_alignment - gap;
-    stub->function.pointer = stub->function.entry = stub->code = tramp_here(&e->code);
+    tramp_hotspot_enter_past_data(e);
     port->trampoline->write(&e->code, &(tramp_instance){e->target, port->trampoline, stub->code, .value = destination});
     return tramp_finish(e);
 }

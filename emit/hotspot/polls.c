@@ -78,8 +78,9 @@ bool tramp_emit_hotspot_epilogue(const tramp_site *site, const tramp_hotspot *vm
                  "a frame takes at least 16 bytes, and less than 2 GiB");
     require_multiple(&e->code, frame_size, e->target->stack_alignment, "the frame's size");
     port->epilogue(&e->code, vm, checked_form(e, vm), frame_size, slow_path);
+    const tramp_hotspot widest = {.global_page = UINT64_MAX};
     if (!vm->thread_local_polls)
-        e->slack = port->epilogue_size(TRAMP_POLL_FAR, frame_size, vm) - tramp_offset(&e->code);
+        e->slack = port->epilogue_size(TRAMP_POLL_FAR, frame_size, &widest) - tramp_offset(&e->code);
     return tramp_finish_fragment(e);
 }
 

@@ -18,6 +18,12 @@ const tramp_hotspot_port *tramp_hotspot_begin(tramp_emitter *e, const tramp_site
     return e->target->hotspot;
 }
 
+void tramp_hotspot_enter_past_data(tramp_emitter *e)
+{
+    tramp_stub *stub = e->stub;
+    stub->function.pointer = stub->function.entry = stub->code = tramp_here(&e->code);
+}
+
 const tramp_hotspot_port *tramp_hotspot_patcher_begin(tramp_patcher *patcher)
 {
     if (!tramp_patcher_begin(patcher))

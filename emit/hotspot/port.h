@@ -43,6 +43,8 @@ typedef struct tramp_hotspot_port {
 
 /* Null, with the stub's error set, unless the site's target has a port. */
 const tramp_hotspot_port *tramp_hotspot_begin(tramp_emitter *e, const tramp_site *site, tramp_stub *stub);
+/* What has been written so far is data, and the code starts here. */
+void tramp_hotspot_enter_past_data(tramp_emitter *e);
 /* Null, with the patcher's error set, unless it can work and its target has a port. */
 const tramp_hotspot_port *tramp_hotspot_patcher_begin(tramp_patcher *patcher);
 /* Fails the buffer unless compiled code may put a value in this register. */

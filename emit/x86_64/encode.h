@@ -42,7 +42,6 @@ enum x86_opcode {
 
     X86_ADD_IMM8 = X86_DIGIT(0) | X86_WIDE | 0x83,
     X86_ADD_IMM32 = X86_DIGIT(0) | X86_WIDE | 0x81,
-    X86_CMP_IMM8 = X86_DIGIT(7) | X86_WIDE | 0x83,
     X86_SAR_IMM8 = X86_DIGIT(7) | X86_WIDE | 0xc1,
     X86_BTR_IMM8 = X86_DIGIT(6) | X86_WIDE | X86_ESCAPE | 0xba,
 
@@ -58,7 +57,7 @@ enum x86_opcode {
     X86_JE = X86_ESCAPE | 0x84,
     X86_JNE = X86_ESCAPE | 0x85,
     X86_JA = X86_ESCAPE | 0x87,
-    X86_JNO_SHORT = 0x71,
+    X86_JNE_SHORT = 0x75,
     X86_JA_SHORT = 0x77,
     X86_JE_SHORT = 0x74,
     X86_JMP_SHORT = 0xeb,

@@ -128,13 +128,13 @@ static void suffix(tramp_buffer *code, const tramp_hotspot *vm, tramp_hotspot_si
 
 /* d2l. */
 
-/* cvttsd2si gives the least long for all that does not fit, and only from that does subtracting one overflow. */
+/* cvttsd2si gives the least long for all that does not fit. That value lies just before the fix-up. */
 static void d2l(tramp_buffer *code, tramp_reg to, unsigned from, tramp_addr fixup)
 {
     tramp_label done = {0};
     x86_rr(CODE(code), X86_CVTTSD2SI, to, from);
-    x86_ri(CODE(code), X86_CMP_IMM8, to, 1, 1);
-    x86_branch_short(CODE(code), X86_JNO_SHORT, &done);
+    x86_rip(CODE(code), X86_CMP_LOAD, to, fixup - WORD);
+    x86_branch_short(CODE(code), X86_JNE_SHORT, &done);
     add_to_sp(CODE(code), -WORD);
     x86_rm(CODE(code), X86_MOVSD_STORE, from, RSP, 0);
     x86_d(CODE(code), X86_CALL, fixup, 4);
@@ -155,6 +155,8 @@ static void d2l_fixup(tramp_emitter *e)
     const uint64_t infinity = UINT64_C(0x7ff) << 52;
     tramp_buffer *code = &e->code;
     tramp_label done = {0};
+    tramp_put_data(code, UINT64_C(1) << SIGN, WORD);
+    tramp_hotspot_enter_past_data(e);
     push_or_pop(AT(e), X86_PUSH, RAX, 2);
     push_or_pop(AT(e), X86_PUSH, RCX, 3);
     x86_rm(CODE(code), X86_MOV_LOAD, RAX, RSP, VALUE);
