@@ -26,7 +26,7 @@ static tramp_instance place(tramp_emitter *e, const tramp_shape *shape, tramp_re
 
 static void put(tramp_emitter *e, const tramp_instance *it)
 {
-    if (tramp_buffer_failed(&e->code))
+    if (!it->shape->size || tramp_buffer_failed(&e->code))
         return;
     if (it->address != tramp_here(&e->code))
         e->target->shapes->pad(&e->code, (unsigned)tramp_distance(&e->code, it->address));

@@ -52,7 +52,8 @@ static void on_target(const char *name, void (*test)(patch_guest *guest))
     tramp_error error = {0};
     patch_guest guest = {.target = tramp_target_find(name), .isa = tramp_isa_find(name)};
     guest.engine = tramp_engine_open(NULL, guest.isa, TRAMP_ENGINE_STEPPING, &error);
-    if (!CHECK(guest.engine != NULL, "%s: %s", name, error.message))
+    CHECK(guest.engine != NULL, "%s: %s", name, error.message);
+    if (!guest.engine)
         return;
     const tramp_engine_operations *operations = guest.engine->operations;
     guest.base = guest.isa->word_size == 4 ? 0x42340000 : 0x2142340000;
