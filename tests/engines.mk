@@ -8,7 +8,7 @@ SAME_VERDICTS = $(PYTHON) tests/same_verdicts.py
 test-engines:
 	@sh ci/packages.sh install build $@
 	@$(MAKE) $(PARALLEL) all
-	$(SAME_VERDICTS) '$(BUILD)/trampcheck' '$(BUILD)/trampcheck --engine qemu' --rounds 1 --shard $(SHARD)
+	$(SAME_VERDICTS) '$(BUILD)/trampcheck' '$(BUILD)/trampcheck --engine qemu' --rounds 1 --timeout 900 --shard $(SHARD)
 	@TRAMPCHECK_ENGINE=qemu $(MAKE) test-e2e ONLY='test_plants test_defects'
 
 # Debian 12 has Unicorn 2.0 and Capstone 4. conda-forge has the next releases.
