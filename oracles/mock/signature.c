@@ -180,14 +180,22 @@ tramp_term tramp_signature_block(tramp_mock *mock, const tramp_block *block)
     return term;
 }
 
-const cJSON *tramp_signature_table(tramp_scope *scope)
+static cJSON *generate_table(tramp_arena *arena)
 {
-    tramp_arena *arena = scope->context->arena;
     cJSON *table = tramp_add_object(arena, NULL, NULL);
     for (unsigned i = 0; i < GENERATED_SIGNATURES; i++) {
         tramp_generated row = tramp_generate_signature(arena, SEED, i);
         tramp_add_text(arena, table, row.name, tramp_format(arena, "'%s'", row.text));
     }
+    return table;
+}
+
+const cJSON *tramp_signature_table(tramp_scope *scope)
+{
+    tramp_arena *arena = scope->context->arena;
+    tramp_library *library = scope->context->library;
+    tramp_table_entry *known = tramp_table_enter_text(library->arena, &library->generated, "signatures");
+    const cJSON *table = known->value = known->value ? known->value : generate_table(library->arena);
     const cJSON *chosen = tramp_view_entry(scope->view, "tables", "chosen-signatures");
     return chosen ? tramp_overlay(arena, chosen, table) : table;
 }

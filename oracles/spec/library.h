@@ -34,6 +34,7 @@ typedef struct tramp_library {
     tramp_arena *arena;
     tramp_document *documents;
     tramp_shelf *shelf; /* may be null */
+    tramp_table generated; /* tables that are the same for every target, by name */
 } tramp_library;
 
 /*

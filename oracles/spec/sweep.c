@@ -235,7 +235,7 @@ static void walk_parameters(walk *at, const cJSON *parameter)
     scope->depth--;
 }
 
-/* After the groups of "sweep", each parameter is swept alone while the others stay at their first row. */
+/* After the groups of "sweep", each other parameter is swept alone while the others stay at their first row. */
 static const cJSON *groups_of(const tramp_context *context, const tramp_view *view)
 {
     const cJSON *groups = tramp_view_section(view, "sweep");
@@ -247,8 +247,13 @@ static const cJSON *groups_of(const tramp_context *context, const tramp_view *vi
     for (const cJSON *group = groups ? groups->child : NULL; group; group = group->next)
         tramp_add_object(context->arena, each, NULL)->child = group->child;
     const cJSON *parameter = NULL;
-    cJSON_ArrayForEach (parameter, tramp_view_section(view, "parameters"))
-        tramp_add_text(context->arena, tramp_add_object(context->arena, each, NULL), NULL, parameter->string);
+    cJSON_ArrayForEach (parameter, tramp_view_section(view, "parameters")) {
+        const cJSON *group = each->child;
+        while (group && !in_group(group, parameter->string))
+            group = group->next;
+        if (!group)
+            tramp_add_text(context->arena, tramp_add_object(context->arena, each, NULL), NULL, parameter->string);
+    }
     return each;
 }
 
