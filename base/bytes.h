@@ -16,6 +16,11 @@ static inline uint64_t tramp_load(const uint8_t *bytes, size_t size, bool big_en
         memcpy(&value, bytes, sizeof value);
         return big_endian ? be64toh(value) : le64toh(value);
     }
+    if (size == sizeof(uint32_t)) {
+        uint32_t half = 0;
+        memcpy(&half, bytes, sizeof half);
+        return big_endian ? be32toh(half) : le32toh(half);
+    }
     for (size_t i = 0; i < size; i++)
         value = value << 8 | bytes[big_endian ? i : size - 1 - i];
     return value;
@@ -26,6 +31,11 @@ static inline void tramp_store(uint8_t *bytes, size_t size, bool big_endian, uin
     if (size == sizeof value) {
         value = big_endian ? htobe64(value) : htole64(value);
         memcpy(bytes, &value, sizeof value);
+        return;
+    }
+    if (size == sizeof(uint32_t)) {
+        uint32_t half = big_endian ? htobe32((uint32_t)value) : htole32((uint32_t)value);
+        memcpy(bytes, &half, sizeof half);
         return;
     }
     for (size_t i = 0; i < size; i++, value >>= 8)

@@ -33,7 +33,7 @@ typedef struct tramp_shelf {
 typedef struct tramp_library {
     tramp_arena *arena;
     tramp_document *documents;
-    tramp_shelf *shelf; /* may be null */
+    tramp_shelf *shelf;    /* may be null */
     tramp_table generated; /* tables that are the same for every target, by name */
 } tramp_library;
 
