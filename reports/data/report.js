@@ -62,7 +62,7 @@ function frameSection(result) {
     cell.style.height = `${1.55 * Math.min(Math.max(size / 8, 1), 2.5)}em`;
     return make(name, make("th", signed(offset)), cell);
   };
-  const parts = [[0, 0, "caller's stack pointer"], ...result.frame ?? []];
+  const parts = [[0, 0, "caller's stack pointer"], ...result.frame];
   if (result.frame_size)
     parts.push([-result.frame_size, 0, "lowest stack pointer"]);
   parts.sort((a, b) => b[0] - a[0] || b[1] - a[1]);
@@ -75,8 +75,17 @@ function frameSection(result) {
                    : make("tr.pointer", make("th"), make("td", `${text} (${signed(offset)})`)));
     above = offset;
   }
-  return make("section", make("h3", "Stack frame, as observed"),
-    parts.length > 1 ? make("table.frame", rows) : make("p", "The stub left the stack alone."));
+  return make("section", make("h3", "Stack frame, as observed"), make("table.frame", rows));
+}
+
+// Slots are recorded only for some cases, so a case without them may still have written to the stack.
+function undrawnFrame({stub, result}) {
+  const drawn = cases.find(other => other.result.frame && other.stub === stub &&
+    ["target", "profile", "oracle"].every(name => other.result[name] === result[name]));
+  return make("section", make("h3", "Stack frame"),
+    make("p", `The stack pointer went ${plural(result.frame_size ?? 0, "byte")} below the caller's.`),
+    drawn && make("p", "The slots are drawn for ",
+      Object.assign(make("a", "another case of this stub"), {href: address({case: drawn.id})}), "."));
 }
 
 function factList({stub, result}) {
@@ -107,7 +116,7 @@ function detail(item) {
       result.replay && make("section", make("h3", "To repeat it"), make("pre.replay", result.replay)),
       result.trace && make("section", make("h3", "Trace"), block("pre.trace", result.trace)),
       factList(item)),
-    result.instructions && make("aside", frameSection(result)));
+    result.instructions && make("aside", result.frame ? frameSection(result) : undrawnFrame(item)));
 }
 
 function toggle(row, item) {

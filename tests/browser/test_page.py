@@ -84,6 +84,13 @@ class Page(support.TestCase):
         self.assertEqual(self.browser.texts("#list .open code"), ["aarch64/abi/resolver/c[n=450,far]"])
         self.assertIn("451", self.browser.texts(".detail dd"))
 
+    def test_a_case_without_slots_leads_to_one_that_has_them(self):
+        self.open("run", "abi/resolver", "--target", "aarch64")
+        self.browser.click("#list > li:last-child > a")
+        self.assertEqual(self.browser.texts(".frame"), [])
+        self.browser.click(".detail aside a")
+        self.assertIn("x0 at entry", " ".join(self.browser.texts(".frame td")))
+
     def test_names_stay_text(self):
         self.open_cases(saved.hostile_cases(), subject=saved.HOSTILE, judged=[saved.HOSTILE])
         self.browser.click("#problems a")
