@@ -23,8 +23,13 @@ static tramp_protection compile_protection(tramp_scope *scope, const cJSON *entr
     return (tramp_protection){tramp_term_constant(scope, &page, entry), access, entry->string, entry->valuestring};
 }
 
-void tramp_set_step_compile(tramp_scope *scope, const cJSON *set, tramp_step *step)
+void tramp_set_step_compile(tramp_scope *scope, const cJSON *node, tramp_step *step)
 {
+    const cJSON *set = tramp_json_get(node, "set");
+    for (const cJSON *key = node->child; key; key = key->next)
+        if (key != set && strcmp(key->string, "about") != 0 && strcmp(key->string, "when") != 0)
+            tramp_refuse(scope->context, key, "a 'set' runs and checks nothing, so '%s' needs a step of its own",
+                         key->string);
     const cJSON *memory = tramp_json_get(set, "memory");
     step->kind = TRAMP_STEP_SET;
     tramp_condition_add(scope, &step->given, memory, TRAMP_TO_SET);

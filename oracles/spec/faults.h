@@ -4,7 +4,7 @@
 
 #include "oracles/spec/script.h"
 
-void tramp_set_step_compile(tramp_scope *scope, const cJSON *set, tramp_step *step);
+void tramp_set_step_compile(tramp_scope *scope, const cJSON *node, tramp_step *step);
 void tramp_fault_compile(tramp_scope *scope, const cJSON *exit, tramp_step *step);
 /* `demands` may be null. */
 void tramp_demands_compile(tramp_scope *scope, const cJSON *demands, tramp_step *step);

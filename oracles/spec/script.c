@@ -161,6 +161,8 @@ static void compile_start(tramp_scope *scope, const cJSON *node, const tramp_scr
     const cJSON *run = resume ? resume : required(scope, node, "run");
     tramp_term code = tramp_term_of(scope, run);
     claim_pc(scope, &step->given, &code, run->valuestring, run);
+    if (resume && tramp_json_get(node, "run"))
+        tramp_refuse(scope->context, resume, "a step either runs or resumes");
     if (resume) {
         step->kind = TRAMP_STEP_RESUME;
         tramp_require_fault(scope, script, resume);
@@ -224,7 +226,7 @@ void tramp_script_compile(tramp_scope *scope, const cJSON *contract_case, tramp_
         if (tramp_json_get(node, "apply"))
             compile_apply(scope, node, script, step);
         else if (tramp_json_get(node, "set"))
-            tramp_set_step_compile(scope, tramp_json_get(node, "set"), step);
+            tramp_set_step_compile(scope, node, step);
         else
             compile_step(scope, node, script, step);
         if (step->given.count > script->variant_count)

@@ -74,6 +74,8 @@ class Contracts(support.TestCase):
         returns = {"run": "stub", "exit": "returns"}
         for steps, message in [
             ([returns, {"resume": "pc", "exit": "returns"}], "must follow a run that faults"),
+            ([{"resume": "pc", **returns}], "either runs or resumes"),
+            ([{"set": {}, **returns}], "needs a step of its own"),
             ([{"set": {"memory": {"rax": 1}}}, returns], "rax is a register"),
             ([{"set": {"access": {"words": "none"}}}, returns], "of the kind 'page'"),
             ([{"set": {"access": {"over_code": "none"}}}, returns], "other memory is there"),
