@@ -10,7 +10,7 @@ packages_for() {
         echo libcunit1-dev python3 python3-jsonschema libxml2-utils perl cmark-gfm llvm-14 llvm-19 qemu-user lld-14 gdb
         echo mono-runtime-sgen mono-mcs mono-runtime-dbg
         echo g++ libxbyak-dev gcc-s390x-linux-gnu libc6-dev-s390x-cross qemu-user xxd bsdextrautils
-        for machine in s390x powerpc powerpc64 powerpc64le sparc64 aarch64 x86-64; do
+        for machine in s390x powerpc powerpc64 powerpc64le sparc64 aarch64 riscv64 x86-64; do
             echo "binutils-$machine-linux-gnu"
         done
         ;;
@@ -18,7 +18,7 @@ packages_for() {
     # One for each make target outside `make test`.
     fuzz) echo clang-14 libclang-rt-14-dev binutils-x86-64-linux-gnu ;;
     test-compilers)
-        for machine in s390x powerpc powerpc64 powerpc64le sparc64 aarch64; do
+        for machine in s390x powerpc powerpc64 powerpc64le sparc64 aarch64 riscv64; do
             echo "gcc-$machine-linux-gnu"
         done
         ;;

@@ -152,6 +152,9 @@ struct tramp_target {
 /* Makes the next instruction the stub's entry, with a landing pad if the site wants one. */
 void tramp_enter(tramp_emitter *e);
 
+/* For lists of arguments. */
+#define TRAMP_8_FROM(r) (r), (r) + 1, (r) + 2, (r) + 3, (r) + 4, (r) + 5, (r) + 6, (r) + 7
+
 /* For `register_names`: [TRAMP_FLOAT] = TRAMP_32_NAMES("f"). */
 #define TRAMP_8_NAMES(p) p "0", p "1", p "2", p "3", p "4", p "5", p "6", p "7"
 #define TRAMP_16_NAMES(p) TRAMP_8_NAMES(p), p "8", p "9", p "10", p "11", p "12", p "13", p "14", p "15"

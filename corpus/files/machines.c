@@ -19,6 +19,8 @@ static const tramp_machine machines[] = {
     {"aarch64", EM_AARCH64, 8, false, "aarch64-linux-gnu-ld",
      {R_AARCH64_RELATIVE, R_AARCH64_ABS64, R_AARCH64_GLOB_DAT, R_AARCH64_JUMP_SLOT, R_AARCH64_PREL32},
      .landing_property = GNU_PROPERTY_AARCH64_FEATURE_1_AND},
+    {"riscv64", EM_RISCV, 8, false, "riscv64-linux-gnu-ld",
+     .relocations = {R_RISCV_RELATIVE, R_RISCV_64, R_RISCV_64, R_RISCV_JUMP_SLOT, R_RISCV_32_PCREL}},
     {"s390x", EM_S390, 8, true, "s390x-linux-gnu-ld",
      .relocations = {R_390_RELATIVE, R_390_64, R_390_GLOB_DAT, R_390_JMP_SLOT, R_390_PC32}},
     {"ppc32", EM_PPC, 4, true, "powerpc-linux-gnu-ld",

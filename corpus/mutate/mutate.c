@@ -4,7 +4,7 @@
 #include "base/bytes.h"
 
 extern const tramp_mutator tramp_s390x_mutator, tramp_ppc_mutator, tramp_sparc_mutator, tramp_x86_64_mutator,
-    tramp_aarch64_mutator;
+    tramp_aarch64_mutator, tramp_riscv64_mutator;
 
 /* A table's no-op is in big-endian order. */
 static const struct target {
@@ -12,10 +12,11 @@ static const struct target {
     const tramp_mutator *mutator;
     bool big_endian;
 } targets[] = {
-    {"s390x", &tramp_s390x_mutator, true},    {"ppc32", &tramp_ppc_mutator, true},
-    {"ppc64", &tramp_ppc_mutator, true},      {"ppc64le", &tramp_ppc_mutator, false},
-    {"sparc32", &tramp_sparc_mutator, true},  {"sparc64", &tramp_sparc_mutator, true},
-    {"x86_64", &tramp_x86_64_mutator, false}, {"aarch64", &tramp_aarch64_mutator, false},
+    {"s390x", &tramp_s390x_mutator, true},      {"ppc32", &tramp_ppc_mutator, true},
+    {"ppc64", &tramp_ppc_mutator, true},        {"ppc64le", &tramp_ppc_mutator, false},
+    {"sparc32", &tramp_sparc_mutator, true},    {"sparc64", &tramp_sparc_mutator, true},
+    {"x86_64", &tramp_x86_64_mutator, false},   {"aarch64", &tramp_aarch64_mutator, false},
+    {"riscv64", &tramp_riscv64_mutator, false},
 };
 
 static tramp_format_row fields_of(const struct target *target, const tramp_mutation *original)

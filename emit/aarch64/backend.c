@@ -216,8 +216,6 @@ static const char *const register_names[TRAMP_NO_REG] = {
     [TRAMP_VECTOR] = TRAMP_32_NAMES("q")};
 /* clang-format on */
 
-#define EIGHT(first) (first), (first) + 1, (first) + 2, (first) + 3, (first) + 4, (first) + 5, (first) + 6, (first) + 7
-
 /* x8 is the address for a result in memory. */
 const tramp_target tramp_aarch64_target = {
     .name = "aarch64",
@@ -233,8 +231,8 @@ const tramp_target tramp_aarch64_target = {
     .result = X0,
     .scratch = {X16, X16},
     .temporaries = 1U << X17,
-    .scalar_arguments = (const tramp_reg[]){EIGHT(X0), X8, EIGHT(TRAMP_FLOAT), TRAMP_NO_REG},
-    .vector_arguments = (const tramp_reg[]){EIGHT(X0), X8, EIGHT(TRAMP_VECTOR), TRAMP_NO_REG},
+    .scalar_arguments = (const tramp_reg[]){TRAMP_8_FROM(X0), X8, TRAMP_8_FROM(TRAMP_FLOAT), TRAMP_NO_REG},
+    .vector_arguments = (const tramp_reg[]){TRAMP_8_FROM(X0), X8, TRAMP_8_FROM(TRAMP_VECTOR), TRAMP_NO_REG},
     .argument_count = 8,
     .column = column,
     .kept = (UINT64_C(1) << LR) - (UINT64_C(1) << X19),

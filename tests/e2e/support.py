@@ -20,6 +20,7 @@ TOOLCHAINS = {
     "sparc32": ("sparc64", ["-32", "-Av8"], ["-m", "elf32_sparc"]),
     "sparc64": ("sparc64", ["-64", "-Av9"], []),
     "x86_64": ("x86_64", [], []),
+    "riscv64": ("riscv64", ["-march=rv64gc_zba", "-mno-relax"], []),
     "aarch64": ("aarch64", ["-march=armv8.5-a"], []),
 }
 TARGETS = list(TOOLCHAINS)
