@@ -15,8 +15,7 @@ function stub
     stdu r1, -32(r1)
     std r2, 24(r1)
     lis r11, callee@ha
-    vary other_register, "addi r11, r11, callee@l; mtctr r11", "addi r12, r11, callee@l; mtctr r12"
-    blame other_register
+    plant other_register, "addi r11, r11, callee@l; mtctr r11", "addi r12, r11, callee@l; mtctr r12"
     bctrl
     ld r2, 24(r1)
     addi r1, r1, 32

@@ -1,5 +1,7 @@
-/* The last writer of a wrong value is innocent if it only moved a window, or read a slot that was overwritten. */
+/* A wrong value's last writer is innocent if it read a slot that was overwritten, or is a call or a window move. */
 #include "oracles/explain/culprit.h"
+
+enum { WINDOW_CHANGES = 8 }; /* no other instruction changes so many registers */
 
 static size_t index_of(const tramp_history *history, const tramp_change *change)
 {
@@ -9,6 +11,15 @@ static size_t index_of(const tramp_history *history, const tramp_change *change)
 static bool by_instruction(const tramp_history *history, const tramp_change *change)
 {
     return change && history->events[change->event].kind == TRAMP_EVENT_INSTRUCTION;
+}
+
+static bool moves_window(const tramp_history *history, const tramp_change *change)
+{
+    if (!history->isa->has_windows || !by_instruction(history, change))
+        return false;
+    size_t last = history->events[change->event].first_change + WINDOW_CHANGES - 1;
+    return last < history->change_count && history->changes[last].event == change->event &&
+           !history->changes[last].in_memory;
 }
 
 /* When a window moves, each value leaves one register as it arrives in another. */
@@ -40,6 +51,18 @@ static const tramp_change *partial_write(const tramp_history *history, const tra
             if (by_instruction(history, later) && later > change)
                 return later;
         }
+    }
+    return NULL;
+}
+
+/* The first instruction that put the right value into another register, where it still is. */
+static const tramp_change *misplaced(const tramp_history *history, const tramp_difference *difference)
+{
+    for (size_t i = 0; tramp_is_telling(difference->expected) && i < history->change_count; i++) {
+        const tramp_change *change = &history->changes[i];
+        if (!change->in_memory && change->after == difference->expected && by_instruction(history, change) &&
+            history->state.word[change->where] == change->after && !moves_window(history, change))
+            return change;
     }
     return NULL;
 }
@@ -87,22 +110,34 @@ static tramp_culprit blame_change(tramp_round *round, const tramp_change *change
     return (tramp_culprit){event, tramp_format(round->arena, "%s %s", tramp_address_text(round, event->pc), deed)};
 }
 
+static tramp_culprit blame_for_register(tramp_round *round, const tramp_difference *difference,
+                                        const tramp_change *last)
+{
+    const tramp_history *history = round->history;
+    bool moved = moves_window(history, last);
+    const tramp_change *other = NULL;
+    if (moved && (other = before_window_moved(history, last, difference->expected)))
+        return blame_change(round, other, "overwrote it, in the next window");
+    if (by_instruction(history, last) && !moved)
+        return (tramp_culprit){0};
+    if (last && !moved && (other = partial_write(history, last)))
+        return blame_change(round, other, "writes only a part of the register");
+    if ((other = misplaced(history, difference)))
+        return blame_change(
+            round, other,
+            tramp_format(round->arena, "put the right value in %s", tramp_word_text(round, other->where, UINT64_MAX)));
+    return (tramp_culprit){0};
+}
+
 tramp_culprit tramp_find_culprit(tramp_round *round, const tramp_difference *difference, const tramp_change *last)
 {
     const tramp_history *history = round->history;
-    if (!last || history->events[last->event].kind == TRAMP_EVENT_ENTRY)
-        return (tramp_culprit){0};
-
     const tramp_change *loss = NULL;
-    const tramp_change *save = lost_save(history, difference, index_of(history, last) + 1, &loss);
+    const tramp_change *save = last ? lost_save(history, difference, index_of(history, last) + 1, &loss) : NULL;
     if (save)
         return blame_loss(round, save, loss);
-
-    const tramp_change *other = NULL;
-    if (!last->in_memory && !by_instruction(history, last) && (other = partial_write(history, last)))
-        return blame_change(round, other, "restores only a part of the register");
-    if (!last->in_memory && by_instruction(history, last) && history->isa->has_windows &&
-        (other = before_window_moved(history, last, difference->expected)))
-        return blame_change(round, other, "overwrote it, in the next window");
-    return (tramp_culprit){&history->events[last->event], NULL};
+    tramp_culprit culprit = difference->in_memory ? (tramp_culprit){0} : blame_for_register(round, difference, last);
+    if (!culprit.event && last && history->events[last->event].kind != TRAMP_EVENT_ENTRY)
+        culprit.event = &history->events[last->event];
+    return culprit;
 }

@@ -6,8 +6,7 @@
 
 #include <inttypes.h>
 
-/* Fewer bits than this could be anything's. */
-enum { TELLING_BITS = 24, NEARBY = 4096 };
+enum { NEARBY = 4096 };
 
 static bool in_first_stack(const tramp_round *round, uint64_t value, uint64_t *address)
 {
@@ -53,7 +52,7 @@ static const char *source_text(tramp_round *round, const tramp_change *change)
 static const char *origin_of(tramp_round *round, uint64_t value, uint64_t slack)
 {
     const tramp_history *history = round->history;
-    if (value >> TELLING_BITS == 0 || ~value >> TELLING_BITS == 0)
+    if (!tramp_is_telling(value))
         return NULL;
     const tramp_region *region = tramp_world_search(round->world, value);
     if (region)

@@ -16,6 +16,7 @@ typedef struct c_caller {
     const cJSON *at;
     tramp_claims *passed, *owned;
     unsigned buffer_count;
+    uint64_t link;
 } c_caller;
 
 static const tramp_expression *writable(c_caller *caller, const char *name, uint64_t size)
@@ -67,10 +68,11 @@ static void pass(c_caller *caller, const tramp_passed *value)
 static void mark_call(c_caller *caller)
 {
     const tramp_claimer *c = &caller->c;
+    caller->link -= 4;
     tramp_world_plant_word(caller->mock->world, tramp_named_constant(c->scope, "caller.pc - 4"),
                            tramp_call_mark(c->model));
     tramp_claim_register(c, caller->passed, tramp_term_parse(c->scope, "link", caller->at, false).reg.name,
-                         tramp_literal(c->arena, tramp_named_constant(c->scope, "caller.link - 4")), "the call");
+                         tramp_literal(c->arena, caller->link), "the call");
 }
 
 static void await_result(c_caller *caller, tramp_claims *returned)
@@ -99,8 +101,10 @@ tramp_term tramp_arguments_block(tramp_mock *mock, const tramp_block *block)
     caller.passed = tramp_export_state(c, &term, "passed");
     caller.owned = tramp_export_state(c, &term, "owned");
     tramp_claims *returned = tramp_export_state(c, &term, "returned");
+    caller.link = tramp_named_constant(scope, "caller.link");
     if (c->model->result.address)
         await_result(&caller, returned);
+    tramp_binding_add(c->arena, &term.members, "link", tramp_number_term(scope, caller.link), NULL);
     for (size_t i = 0; i < c->model->argument_count; i++)
         pass(&caller, &c->model->arguments[i]);
     tramp_claim_owned_stack(c, caller.owned);

@@ -8,7 +8,7 @@ static bool given_to_callee(const tramp_round *round, uint64_t offset)
     for (size_t i = 0; i < round->abi->callee_area_count; i++)
         if (offset - round->abi->callee_areas[i].offset < round->abi->callee_areas[i].size)
             return true;
-    return offset < round->abi->window_save_area;
+    return false;
 }
 
 static void check_store(tramp_round *round, const tramp_range *store)
@@ -29,7 +29,7 @@ static void check_store(tramp_round *round, const tramp_range *store)
         return;
     }
     for (uint64_t address = store->address; address < store->address + store->size; address++) {
-        if (address < stack->origin || given_to_callee(round, address - stack->origin) ||
+        if (address < stack->origin + round->abi->window_save_area || given_to_callee(round, address - stack->origin) ||
             tramp_step_names_byte(round, address))
             continue;
         const char *place = tramp_address_text(round, address - address % word);
@@ -46,8 +46,32 @@ static void after(tramp_round *round, void *data)
         check_store(round, &round->watch.stores[i]);
 }
 
+/* A stub may lend a helper what it was given itself, but no other byte of its caller's. */
+static void call(tramp_round *round, void *data, const tramp_call *expected, const tramp_callee *callee)
+{
+    (void)data;
+    (void)expected;
+    uint64_t origin = round->world->stack->origin;
+    uint64_t sp = tramp_round_sp(round);
+    for (size_t i = 0; sp < origin && i < round->abi->callee_area_count; i++) {
+        const tramp_stack_area *area = &round->abi->callee_areas[i];
+        uint64_t start = sp + area->offset;
+        for (uint64_t address = start > origin ? start : origin; address < start + area->size; address++) {
+            if (given_to_callee(round, address - origin))
+                continue;
+            tramp_blame_register(round,
+                                 tramp_report(round, "stack-bounds", "frame",
+                                              "the frame is too small: %s may overwrite the caller's, at %s",
+                                              callee->name, tramp_address_text(round, address)),
+                                 round->isa->sp, round->abi->pushed_by_call != 0);
+            return;
+        }
+    }
+}
+
 const tramp_rule tramp_rule_stack_bounds = {
     .name = "stack-bounds",
     .about = "Stores stay within the stub's frame, and it works although a signal may arrive at any instruction.",
     .after = after,
+    .call = call,
 };

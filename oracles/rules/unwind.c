@@ -42,7 +42,7 @@ static tramp_rule_use prepare(tramp_round *round, void **data)
     if (!tramp_cfi_frame(self->cfi, round->world->stub->function.entry))
         return TRAMP_RULE_LACKS_INPUT;
     self->cfa = tramp_named_constant(scope, "caller.sp + cfa_offset");
-    self->link = tramp_named_constant(scope, "caller.link");
+    self->link = tramp_named_constant(scope, "unwound_link");
     self->other_link = tramp_named_constant(scope, "other_link");
     self->switches_stacks = tramp_named_constant(scope, "switches_stacks");
     self->kept = TRAMP_NEW(round->world->arena, const tramp_register *, round->isa->register_count);

@@ -61,11 +61,23 @@ static void use_toc_slot(tramp_round *round)
         tramp_store(stack->live + offset, isa->word_size, isa->big_endian, round->now.word[toc]);
 }
 
-static void destroy_registers(tramp_round *round, const tramp_call *call, const tramp_callee *callee)
+/* A round that is not watched may take a path that no watched one did, so it looks at the call itself. */
+static bool called_directly(tramp_round *round, uint64_t return_address)
+{
+    if (round->pass.watched)
+        return !round->watch.branch.instruction.indirect;
+    uint8_t bytes[TRAMP_LONGEST_INSTRUCTION];
+    uint64_t site = return_address - round->isa->instruction_alignment;
+    size_t size = tramp_world_read(round->world, site, false, bytes, round->isa->instruction_alignment);
+    return !size || !tramp_decode(round->decoder, bytes, size, site).indirect;
+}
+
+static void destroy_registers(tramp_round *round, const tramp_call *call, const tramp_callee *callee,
+                              uint64_t return_address)
 {
     uint16_t toc = round->abi->toc_register.word;
     uint64_t callers_toc = round->now.word[toc];
-    bool shares_toc = round->abi->linkage != TRAMP_LINKAGE_PLAIN && call->direct &&
+    bool shares_toc = round->abi->linkage != TRAMP_LINKAGE_PLAIN && called_directly(round, return_address) &&
                       (!callee->function.toc || callee->function.toc == callers_toc);
     tramp_noise_blend(round->world->noise, tramp_round_draw(round), round->now.word, call->destroys->word,
                       round->isa->state_words);
@@ -84,8 +96,6 @@ void tramp_act_as_callee(tramp_round *round, tramp_call *call, const tramp_calle
     round->load_failed = false;
     uint64_t return_address = tramp_evaluate(round, abi->return_address);
     uint64_t sp = tramp_round_sp(round);
-    if (round->pass.watched)
-        call->direct = !round->watch.branch.instruction.indirect;
     if (round->pass.spills)
         spill_windows(round);
     if (round->over)
@@ -97,7 +107,7 @@ void tramp_act_as_callee(tramp_round *round, tramp_call *call, const tramp_calle
         scribble(round, sp + abi->callee_areas[i].offset, sp + abi->callee_areas[i].offset + abi->callee_areas[i].size);
     scribble(round, round->pass.watched ? 0 : sp - abi->red_zone - QUICK_DEPTH, sp);
 
-    destroy_registers(round, call, callee);
+    destroy_registers(round, call, callee, return_address);
     round->now.word[round->isa->pc] = return_address;
     round->now.word[round->isa->sp] += abi->pushed_by_call;
     tramp_claims_set(round, &call->effects.variants[round->pass.variant % call->effects.count]);

@@ -45,7 +45,6 @@ typedef struct tramp_call {
     tramp_state *destroys;
     tramp_condition overwrites; /* memory that this callee owns, beyond the ABI's areas */
     tramp_condition effects;    /* the result, and what else the callee leaves behind */
-    bool direct;                /* how the last watched round got there */
 } tramp_call;
 
 /* A state that holds at every instruction for which `active` does. */

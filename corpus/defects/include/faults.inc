@@ -20,15 +20,6 @@ guilty: \wrong
 .endif
 .endm
 
-/* With any of these faults, the next instruction is the guilty one. */
-.macro blame names:vararg
-.irp name, \names
-.ifdef \name
-guilty:
-.endif
-.endr
-.endm
-
 .macro function name
     .text
     .balign 8
