@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static const uint8_t returns[] = {0xc3};                /* ret */
 static const uint8_t clears_rbx[] = {0x31, 0xdb, 0xc3}; /* xor ebx, ebx; ret */
@@ -71,6 +72,19 @@ TEST(a_subject_says_what_its_stubs_are)
     stub.function.entry = 0;
     CHECK_EQUAL(tramp_check(checker, &(tramp_query){.subject = &subject}), TRAMP_CHECK_ERROR);
     CHECK_CONTAINS(tramp_check_text(checker), "function.entry");
+    tramp_checker_close(checker);
+}
+
+TEST(a_file_is_read_as_the_command_reads_it)
+{
+    char path[] = "/tmp/trampcheck-XXXXXX.hex";
+    int file = mkstemps(path, (int)strlen(".hex"));
+    REQUIRE(file >= 0 && write(file, "31 db c3", 8) == 8 && close(file) == 0);
+    tramp_checker *checker = tramp_checker_open();
+    tramp_query query = {.file = path, .target = "x86_64", .oracle = "abi/function"};
+    CHECK_EQUAL(tramp_check(checker, &query), TRAMP_CHECK_FAILED);
+    unlink(path);
+    CHECK_CONTAINS(tramp_check_text(checker), "xor ebx, ebx");
     tramp_checker_close(checker);
 }
 
