@@ -76,6 +76,7 @@ typedef struct tramp_isa {
     bool big_endian;
     uint8_t instruction_alignment;
     uint16_t elf_machine;
+    uint16_t unwinds_like; /* optional: the ELF machine that libdw is told, if it reads no unwind data for this one */
 
     const tramp_register *registers;
     size_t register_count;

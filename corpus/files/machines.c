@@ -6,6 +6,7 @@
 #include <string.h>
 
 enum { ELFV1 = 1, ELFV2 = 2 }; /* in e_flags; zero, as in qemu's cores, leaves it to the byte order */
+enum { LARCH_32_PCREL = 99 };  /* glibc 2.36 lacks its name */
 
 /* clang-format off */
 #define SPARC_RELOCATIONS(word) {R_SPARC_RELATIVE, word, R_SPARC_GLOB_DAT, R_SPARC_JMP_SLOT, R_SPARC_DISP32}
@@ -21,6 +22,8 @@ static const tramp_machine machines[] = {
      .landing_property = GNU_PROPERTY_AARCH64_FEATURE_1_AND},
     {"riscv64", EM_RISCV, 8, false, "riscv64-linux-gnu-ld",
      .relocations = {R_RISCV_RELATIVE, R_RISCV_64, R_RISCV_64, R_RISCV_JUMP_SLOT, R_RISCV_32_PCREL}},
+    {"loongarch64", EM_LOONGARCH, 8, false, "ld.lld",
+     .relocations = {R_LARCH_RELATIVE, R_LARCH_64, R_LARCH_64, R_LARCH_JUMP_SLOT, LARCH_32_PCREL}},
     {"s390x", EM_S390, 8, true, "s390x-linux-gnu-ld",
      .relocations = {R_390_RELATIVE, R_390_64, R_390_GLOB_DAT, R_390_JMP_SLOT, R_390_PC32}},
     {"ppc32", EM_PPC, 4, true, "powerpc-linux-gnu-ld",

@@ -4,7 +4,7 @@
 #include "base/bytes.h"
 
 extern const tramp_mutator tramp_s390x_mutator, tramp_ppc_mutator, tramp_sparc_mutator, tramp_x86_64_mutator,
-    tramp_aarch64_mutator, tramp_riscv64_mutator;
+    tramp_aarch64_mutator, tramp_riscv64_mutator, tramp_loongarch64_mutator;
 
 /* A table's no-op is in big-endian order. */
 static const struct target {
@@ -17,6 +17,7 @@ static const struct target {
     {"sparc32", &tramp_sparc_mutator, true},    {"sparc64", &tramp_sparc_mutator, true},
     {"x86_64", &tramp_x86_64_mutator, false},   {"aarch64", &tramp_aarch64_mutator, false},
     {"riscv64", &tramp_riscv64_mutator, false},
+    {"loongarch64", &tramp_loongarch64_mutator, false},
 };
 
 static tramp_format_row fields_of(const struct target *target, const tramp_mutation *original)

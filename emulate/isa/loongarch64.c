@@ -126,6 +126,7 @@ const tramp_isa tramp_isa_loongarch64 = {
     .word_size = 8,
     .instruction_alignment = 4,
     .elf_machine = EM_LOONGARCH,
+    .unwinds_like = EM_RISCV, /* for libdw 0.188. Both have the return address in column 1 */
     .registers = registers,
     .register_count = TRAMP_COUNT(registers),
     .state_words = LOONGARCH_WORDS,

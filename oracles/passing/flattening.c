@@ -70,3 +70,17 @@ static void boxing_result(tramp_model *model, tramp_passed *value)
 
 const tramp_convention tramp_riscv64_convention = {
     .target = "riscv64", .argument_width = 8, .result_width = 8, .result = boxing_result, .argument = boxing_argument};
+
+/* LoongArch leaves the upper half of an f32's register undefined. */
+static void plain_argument(tramp_model *model, tramp_passed *value)
+{
+    place(model, value, TRAMP_AS_IS);
+}
+
+static void plain_result(tramp_model *model, tramp_passed *value)
+{
+    place_result(model, value, TRAMP_AS_IS);
+}
+
+const tramp_convention tramp_loongarch64_convention = {
+    .target = "loongarch64", .argument_width = 8, .result_width = 8, .result = plain_result, .argument = plain_argument};

@@ -60,7 +60,8 @@ static Elf *contain(tramp_arena *arena, const tramp_isa *isa, const tramp_unwind
            EI_VERSION + 1);
     pen out = {image + EI_NIDENT, isa};
     size_t word = isa->word_size;
-    const uint64_t fields[][2] = {{2, ET_EXEC},    {2, isa->elf_machine},
+    uint16_t machine = isa->unwinds_like ? isa->unwinds_like : isa->elf_machine;
+    const uint64_t fields[][2] = {{2, ET_EXEC},    {2, machine},
                                   {4, EV_CURRENT}, {word, 0},
                                   {word, 0},       {word, head},
                                   {4, 0},          {2, head},

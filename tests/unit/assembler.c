@@ -132,7 +132,7 @@ void assembler_compare(assembler_batch *batch)
     tramp_strings lines = {0};
     for (size_t i = 0; i < batch->line_count; i++)
         tramp_strings_add(arena, &lines, batch->lines[i].text);
-    const char *command = tramp_format(arena, "llvm-mc-14 %s", batch->options);
+    const char *command = tramp_format(arena, "llvm-mc-19 %s", batch->options);
     assembler_code code = assembler_run(arena, command, tramp_strings_join(arena, &lines, "\n"));
     if (code.size)
         compare_lines(batch, code.bytes, code.size);
