@@ -83,7 +83,7 @@ tramp_options *tramp_query_options(tramp_arena *arena, const tramp_query *query,
         .bindings = all(arena, query->bind),
         .required = all(arena, query->require),
         .seed = query->seed ? query->seed : TRAMP_DEFAULT_SEED,
-        .rounds = query->rounds ? query->rounds : TRAMP_DEFAULT_ROUNDS,
+        .rounds = query->rounds,
         .engine = query->engine,
         .trace = query->trace,
     };

@@ -180,7 +180,6 @@ static bool parse_option(tramp_arena *arena, char ***words, tramp_arguments *arg
 bool tramp_options_parse(tramp_arena *arena, char **words, tramp_arguments *arguments, tramp_error *error)
 {
     arguments->options.seed = TRAMP_DEFAULT_SEED;
-    arguments->options.rounds = TRAMP_DEFAULT_ROUNDS;
     arguments->shard[0] = arguments->shard[1] = 1;
     bool only_operands = false;
     while (*words) {

@@ -82,6 +82,7 @@ struct tramp_engine {
     const tramp_isa *isa;
     const char *name;
     tramp_state observable; /* the bits that really reach the CPU and come back, as its self-test found */
+    bool always_steps;      /* so a run costs as much without a watcher as with one */
     bool worn;              /* it has piled up tables or translations: close it and open another before the next case */
 };
 

@@ -28,7 +28,7 @@ typedef struct tramp_options {
     tramp_strings required; /* rules */
 
     uint64_t seed;
-    uint64_t rounds;
+    uint64_t rounds;    /* zero for the default, which depends on the engine */
     const char *engine; /* null for each target's usual one */
     bool trace;
     struct tramp_shelf *shelf; /* keeps the built-in files from plan to plan; may be null */

@@ -25,7 +25,9 @@ static tramp_strings identity(tramp_arena *arena, const tramp_report *report)
     tramp_strings_add(arena, &facts,
                       tramp_format(arena, "%zu shard%s", report->shard_count, tramp_plural(report->shard_count)));
     tramp_strings_add(arena, &facts, tramp_format(arena, "seed %" PRIu64, report->seed));
-    tramp_strings_add(arena, &facts, tramp_format(arena, "%" PRIu64 " rounds", report->rounds));
+    tramp_strings_add(arena, &facts,
+                      report->rounds ? tramp_format(arena, "%" PRIu64 " rounds", report->rounds)
+                                     : "the default rounds");
     tramp_strings_add(arena, &facts, tramp_strings_join(arena, &report->versions, ", "));
     if (report->shard_count > 1) {
         tramp_strings_add(arena, &facts, tramp_format(arena, "the command '%s'", report->command));

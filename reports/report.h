@@ -13,7 +13,7 @@ typedef struct tramp_report {
     const char *command;    /* the words that chose and judged the cases, without the program's name */
     tramp_strings versions; /* each a name and a number */
     uint64_t seed;
-    uint64_t rounds;
+    uint64_t rounds;           /* as asked for; zero if they were not */
     size_t shard, shard_count; /* shard I of N, from 1, holds every Nth case from the Ith on; 1 of 1 is a whole run */
     size_t planned;            /* cases in all shards */
     tramp_strings judged;      /* the stubs of a file that have cases, */

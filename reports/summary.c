@@ -240,6 +240,18 @@ static const char *coverage_text(tramp_arena *arena, const tramp_tally *total)
                         total->stub_instructions, 100 * total->covered_instructions / total->stub_instructions);
 }
 
+static const char *rounds_text(tramp_arena *arena, const tramp_report *report)
+{
+    uint64_t least = UINT64_MAX, most = 0;
+    for (const tramp_result *result = report->cases; result < report->cases + report->case_count; result++) {
+        least = result->rounds && result->rounds < least ? result->rounds : least;
+        most = result->rounds > most ? result->rounds : most;
+    }
+    if (least < most)
+        return tramp_format(arena, "%" PRIu64 " to %" PRIu64, least, most);
+    return most ? tramp_format(arena, "%" PRIu64, most) : "";
+}
+
 const tramp_fact *tramp_summary_facts(tramp_arena *arena, const tramp_summary *summary, size_t most)
 {
     const tramp_report *report = summary->report;
@@ -257,7 +269,7 @@ const tramp_fact *tramp_summary_facts(tramp_arena *arena, const tramp_summary *s
         {"Versions", tramp_short_list(arena, &report->versions, most)},
         {"Engines", tramp_short_list(arena, &summary->engines, most)},
         {"Seed", tramp_format(arena, "%" PRIu64, report->seed)},
-        {"Rounds a case", tramp_format(arena, "%" PRIu64, report->rounds)},
+        {"Rounds a case", rounds_text(arena, report)},
         {"Rules applied", tramp_short_list(arena, &summary->rules_applied, SIZE_MAX)},
         {"Rules not applied", summary->rules_not_applied.count ? not_applied : ""},
         {"Not provided, in the order that a port needs", tramp_short_list(arena, &summary->missing, SIZE_MAX)},

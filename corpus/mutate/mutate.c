@@ -16,8 +16,7 @@ static const struct target {
     {"ppc64", &tramp_ppc_mutator, true},        {"ppc64le", &tramp_ppc_mutator, false},
     {"sparc32", &tramp_sparc_mutator, true},    {"sparc64", &tramp_sparc_mutator, true},
     {"x86_64", &tramp_x86_64_mutator, false},   {"aarch64", &tramp_aarch64_mutator, false},
-    {"riscv64", &tramp_riscv64_mutator, false},
-    {"loongarch64", &tramp_loongarch64_mutator, false},
+    {"riscv64", &tramp_riscv64_mutator, false}, {"loongarch64", &tramp_loongarch64_mutator, false},
 };
 
 static tramp_format_row fields_of(const struct target *target, const tramp_mutation *original)

@@ -105,7 +105,7 @@ tramp_engine *tramp_qemu_open(const tramp_isa *isa, tramp_engine_mode mode, tram
         .spill_windows = guest->target->spill_windows,
         .run = tramp_guest_run,
     };
-    guest->engine = (tramp_engine){.operations = &guest->operations, .isa = isa, .name = "qemu"};
+    guest->engine = (tramp_engine){.operations = &guest->operations, .isa = isa, .name = "qemu", .always_steps = true};
     guest->file = -1;
     guest->shared = MAP_FAILED;
     guest->screen = (tramp_screen){.isa = isa,

@@ -82,5 +82,8 @@ static void plain_result(tramp_model *model, tramp_passed *value)
     place_result(model, value, TRAMP_AS_IS);
 }
 
-const tramp_convention tramp_loongarch64_convention = {
-    .target = "loongarch64", .argument_width = 8, .result_width = 8, .result = plain_result, .argument = plain_argument};
+const tramp_convention tramp_loongarch64_convention = {.target = "loongarch64",
+                                                       .argument_width = 8,
+                                                       .result_width = 8,
+                                                       .result = plain_result,
+                                                       .argument = plain_argument};

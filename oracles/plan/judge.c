@@ -118,6 +118,14 @@ static tramp_machine *open_machine(tramp_judge *judge, tramp_engine_mode mode, t
     return machine;
 }
 
+/* A sweep runs each stub in many cases, each with values of its own. A file's stub may have just one case. */
+uint64_t tramp_rounds_on(const tramp_options *options, const tramp_engine *engine)
+{
+    if (options->rounds)
+        return options->rounds;
+    return engine->always_steps && !options->subject ? 1 : TRAMP_DEFAULT_ROUNDS;
+}
+
 typedef struct hearing {
     tramp_stage *stage;
     tramp_result *result;
@@ -217,11 +225,10 @@ static const char *blind_spots(const tramp_judge *judge, const tramp_stage *stag
 
 static void try_stage(tramp_judge *judge, tramp_stage *stage, tramp_trial *trial, tramp_result *result)
 {
-    const tramp_options *options = judge->plan->options;
     if (!tramp_attempt(&stage->context, choose_rules, &(hearing){stage, result}))
         return;
     /* Only an engine that steps knows the state at a fault. */
-    bool fast = options->rounds > FEW_ROUNDS && !stage->script.faults;
+    bool fast = trial->rounds > FEW_ROUNDS && !stage->script.faults && !trial->stepping->engine->always_steps;
     trial->round = &stage->round;
     trial->quick = fast ? open_machine(judge, TRAMP_ENGINE_FAST, stage->context.arena, result) : trial->stepping;
     if (!trial->quick)
@@ -237,13 +244,13 @@ static tramp_stage *hear(tramp_judge *judge, tramp_stage *stage, bool brief, tra
 {
     const tramp_options *options = judge->plan->options;
     tramp_trial trial = {.stepping = open_machine(judge, TRAMP_ENGINE_STEPPING, stage->context.arena, result),
-                         .rounds = options->rounds,
                          .trace = options->trace,
                          .frame = stage->planned->leads && !brief,
                          .brief = brief,
                          .surveying = brief && !stage->mutation};
     if (!trial.stepping)
         return stage;
+    trial.rounds = tramp_rounds_on(options, trial.stepping->engine);
     stage->round.shared = &judge->shared;
     stage->round.initial = &judge->initial;
     stage->round.free_bits = &judge->free_bits;

@@ -61,12 +61,8 @@ static Elf *contain(tramp_arena *arena, const tramp_isa *isa, const tramp_unwind
     pen out = {image + EI_NIDENT, isa};
     size_t word = isa->word_size;
     uint16_t machine = isa->unwinds_like ? isa->unwinds_like : isa->elf_machine;
-    const uint64_t fields[][2] = {{2, ET_EXEC},    {2, machine},
-                                  {4, EV_CURRENT}, {word, 0},
-                                  {word, 0},       {word, head},
-                                  {4, 0},          {2, head},
-                                  {2, 0},          {2, 0},
-                                  {2, each},       {2, SECTION_COUNT},
+    const uint64_t fields[][2] = {{2, ET_EXEC}, {2, machine}, {4, EV_CURRENT}, {word, 0}, {word, 0}, {word, head},
+                                  {4, 0},       {2, head},    {2, 0},          {2, 0},    {2, each}, {2, SECTION_COUNT},
                                   {2, 1}};
     for (size_t i = 0; i < TRAMP_COUNT(fields); i++)
         put(&out, fields[i][0], fields[i][1]);

@@ -182,10 +182,14 @@ void tramp_trial_run(const tramp_trial *trial, tramp_result *result)
     uint64_t turns = round->mock->scope->turns, rounds = turns > trial->rounds ? turns : trial->rounds;
     uint64_t watched = turns <= WATCHED_TURNS || trial->surveying ? turns : SAMPLED_TURNS;
     round->survey.sampled = watched < turns;
+    /* Where an unwatched round saves no time it is not run with the same values again, unless to leave windows unspilt.
+     */
+    bool watched_counts = trial->quick->engine->always_steps && !round->isa->has_windows;
     for (size_t i = 0; (i < round->script->variant_count || (i < watched && !at.failed)) && goes_on(&at) && !endless;
          i++) {
         try_pass(&at, watched_pass(i));
         result->instructions = i ? result->instructions : round->watch.count;
+        result->rounds += watched_counts && !at.unchecked;
         endless = round->watch.count >= round->abi->instruction_limit;
     }
     /* A stray store stays where it is, so only the last round compares the memory that is not in use. */

@@ -20,8 +20,8 @@ TEST(register_formats_take_every_register)
     tramp_buffer *code = open_batch();
     for (size_t i = 0; i < 32; i++) {
         tramp_reg rd = nth(i, 0), rj = nth(i, 1), rk = nth(i, 2);
-        EACH_OP({ADD_D, "add.d"}, {OR, "or"})
-        ENCODES(&batch, format_3r(code, op->code, rd, rj, rk), "%s $r%u, $r%u, $r%u", op->name, rd, rj, rk);
+        EACH_OP ({ADD_D, "add.d"}, {OR, "or"})
+            ENCODES(&batch, format_3r(code, op->code, rd, rj, rk), "%s $r%u, $r%u, $r%u", op->name, rd, rj, rk);
         ENCODES(&batch, format_2r(code, FCVT_S_D, rd, rj), "fcvt.s.d $f%u, $f%u", rd, rj);
     }
     ENCODES(&batch, tramp_put32(code, NOP), "nop");
@@ -39,12 +39,12 @@ TEST(low_immediates_take_twelve_bits)
         tramp_reg rd = nth(i, 0), rj = nth(i, 1);
         int si12 = (int)with_sign.items[i % with_sign.count];
         unsigned ui12 = (unsigned)without.items[i % without.count];
-        EACH_OP({ADDI_D, "addi.d $r"}, {LU52I_D, "lu52i.d $r"}, {LD_BU, "ld.bu $r"}, {LD_HU, "ld.hu $r"},
-                {LD_W, "ld.w $r"}, {LD_D, "ld.d $r"}, {ST_B, "st.b $r"}, {ST_H, "st.h $r"}, {ST_W, "st.w $r"},
-                {ST_D, "st.d $r"}, {FLD_S, "fld.s $f"}, {FST_S, "fst.s $f"}, {FLD_D, "fld.d $f"}, {FST_D, "fst.d $f"})
-        ENCODES(&batch, format_2ri12(code, op->code, rd, rj, si12), "%s%u, $r%u, %d", op->name, rd, rj, si12);
-        EACH_OP({ANDI, "andi"}, {ORI, "ori"})
-        ENCODES(&batch, format_2rui12(code, op->code, rd, rj, ui12), "%s $r%u, $r%u, %u", op->name, rd, rj, ui12);
+        EACH_OP ({ADDI_D, "addi.d $r"}, {LU52I_D, "lu52i.d $r"}, {LD_BU, "ld.bu $r"}, {LD_HU, "ld.hu $r"},
+                 {LD_W, "ld.w $r"}, {LD_D, "ld.d $r"}, {ST_B, "st.b $r"}, {ST_H, "st.h $r"}, {ST_W, "st.w $r"},
+                 {ST_D, "st.d $r"}, {FLD_S, "fld.s $f"}, {FST_S, "fst.s $f"}, {FLD_D, "fld.d $f"}, {FST_D, "fst.d $f"})
+            ENCODES(&batch, format_2ri12(code, op->code, rd, rj, si12), "%s%u, $r%u, %d", op->name, rd, rj, si12);
+        EACH_OP ({ANDI, "andi"}, {ORI, "ori"})
+            ENCODES(&batch, format_2rui12(code, op->code, rd, rj, ui12), "%s $r%u, $r%u, %u", op->name, rd, rj, ui12);
     }
     REFUSES(&batch, format_2ri12(code, LD_D, A0, A1, 2048));
     REFUSES(&batch, format_2ri12(code, LD_D, A0, A1, -2049));
@@ -60,8 +60,8 @@ TEST(upper_immediates_take_twenty_bits)
     for (size_t i = 0; i < values.count; i++) {
         tramp_reg rd = nth(i, 0);
         int si20 = (int)values.items[i];
-        EACH_OP({LU12I_W, "lu12i.w"}, {LU32I_D, "lu32i.d"}, {PCADDU12I, "pcaddu12i"}, {PCADDU18I, "pcaddu18i"})
-        ENCODES(&batch, format_1ri20(code, op->code, rd, si20), "%s $r%u, %d", op->name, rd, si20);
+        EACH_OP ({LU12I_W, "lu12i.w"}, {LU32I_D, "lu32i.d"}, {PCADDU12I, "pcaddu12i"}, {PCADDU18I, "pcaddu18i"})
+            ENCODES(&batch, format_1ri20(code, op->code, rd, si20), "%s $r%u, %d", op->name, rd, si20);
     }
     REFUSES(&batch, format_1ri20(code, LU12I_W, A0, 1 << 19));
     REFUSES(&batch, format_1ri20(code, LU12I_W, A0, -(1 << 19) - 1));
@@ -77,12 +77,13 @@ TEST(branches_reach_their_limits)
         int offs26 = 4 * (int)far.items[i], offs21 = 4 * (int)middle.items[i % middle.count];
         int offs16 = 4 * (int)near.items[i % near.count];
         tramp_reg rd = nth(i, 0), rj = nth(i, 1);
-        EACH_OP({BRANCH, "b"}, {BRANCH_LINK, "bl"})
-        ENCODES(&batch, format_i26(code, op->code, offs26), "%s %d", op->name, offs26);
-        EACH_OP({BEQZ, "beqz"}, {BNEZ, "bnez"})
-        ENCODES(&batch, format_1ri21(code, op->code, rj, offs21), "%s $r%u, %d", op->name, rj, offs21);
-        EACH_OP({BNE, "bne"}, {BLTU, "bltu"}, {BGEU, "bgeu"})
-        ENCODES(&batch, format_2ri16(code, op->code, rd, rj, offs16), "%s $r%u, $r%u, %d", op->name, rj, rd, offs16);
+        EACH_OP ({BRANCH, "b"}, {BRANCH_LINK, "bl"})
+            ENCODES(&batch, format_i26(code, op->code, offs26), "%s %d", op->name, offs26);
+        EACH_OP ({BEQZ, "beqz"}, {BNEZ, "bnez"})
+            ENCODES(&batch, format_1ri21(code, op->code, rj, offs21), "%s $r%u, %d", op->name, rj, offs21);
+        EACH_OP ({BNE, "bne"}, {BLTU, "bltu"}, {BGEU, "bgeu"})
+            ENCODES(&batch, format_2ri16(code, op->code, rd, rj, offs16), "%s $r%u, $r%u, %d", op->name, rj, rd,
+                    offs16);
         ENCODES(&batch, format_2ri16(code, JIRL, rd, rj, offs16), "jirl $r%u, $r%u, %d", rd, rj, offs16);
     }
     assembler_compare(&batch);
