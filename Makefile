@@ -60,7 +60,7 @@ $(BUILD)/embedded/%.c: ci/embed.sh
 	@sh ci/embed.sh tramp_$*_files $(filter-out ci/embed.sh,$^) > $@
 
 report:
-	@sh ci/packages.sh install build
+	@sh ci/packages.sh install build run
 	@$(MAKE) $(PARALLEL) all
 	$(BUILD)/trampcheck run --json $(BUILD)/report.json --html $(BUILD)/report.html
 

@@ -6,10 +6,12 @@ set -eu
 packages_for() {
     case $1 in
     build) echo gcc libc6-dev pkg-config libunicorn-dev libcapstone-dev libcjson-dev libelf-dev libdw-dev ;;
+    run) echo qemu-user ;; # loongarch64 has no other engine
     test)
-        echo libcunit1-dev python3 python3-jsonschema libxml2-utils perl cmark-gfm llvm-14 llvm-19 qemu-user lld-14 gdb
+        packages_for run
+        echo libcunit1-dev python3 python3-jsonschema libxml2-utils perl cmark-gfm llvm-14 llvm-19 lld-14 lld-19 gdb
         echo mono-runtime-sgen mono-mcs mono-runtime-dbg
-        echo g++ libxbyak-dev gcc-s390x-linux-gnu libc6-dev-s390x-cross qemu-user xxd bsdextrautils
+        echo g++ libxbyak-dev gcc-s390x-linux-gnu libc6-dev-s390x-cross xxd bsdextrautils
         for machine in s390x powerpc powerpc64 powerpc64le sparc64 aarch64 riscv64 x86-64; do
             echo "binutils-$machine-linux-gnu"
         done
@@ -18,12 +20,13 @@ packages_for() {
     # One for each make target outside `make test`.
     fuzz) echo clang-14 libclang-rt-14-dev binutils-x86-64-linux-gnu ;;
     test-compilers)
+        echo clang-19 lld-19 qemu-user
         for machine in s390x powerpc powerpc64 powerpc64le sparc64 aarch64 riscv64; do
             echo "gcc-$machine-linux-gnu"
         done
         ;;
     test-engines | test-newer) packages_for test ;;
-    test-browser) echo python3 chromium binutils-aarch64-linux-gnu ;;
+    test-browser) echo python3 qemu-user chromium binutils-aarch64-linux-gnu ;;
     test-real)
         echo python3 gdb mono-mcs qemu-user libc6-arm64-cross libc6-s390x-cross libc6-ppc64el-cross
         for machine in s390x powerpc64le aarch64 x86-64; do
@@ -32,9 +35,9 @@ packages_for() {
         ;;
     test-threads) echo libcunit1-dev valgrind ;;
     test-hotspot) echo python3 openjdk-17-jdk-headless binutils-x86-64-linux-gnu ;;
-    test-install) echo python3 git groff-base libcunit1-dev g++ libxbyak-dev ;;
-    test-noise) echo python3 ;;
-    bench) echo g++ libasmjit-dev python3 python3-unicorn ;;
+    test-install) echo python3 qemu-user git groff-base libcunit1-dev g++ libxbyak-dev ;;
+    test-noise) echo python3 qemu-user ;;
+    bench) echo g++ libasmjit-dev python3 python3-unicorn qemu-user ;;
     *)
         echo "packages.sh: there is no purpose '$1'" >&2
         exit 2

@@ -1,6 +1,6 @@
 /* The LoongArch back end, for LP64D without the vector extensions. t8 is the scratch and t7 the private temporary. */
-#include "emit/backend.h"
 #include "emit/loongarch64/access.h"
+#include "emit/plain_frame.h"
 
 extern const struct tramp_shapes tramp_loongarch64_shapes;
 extern const struct tramp_passing tramp_loongarch64_passing;
@@ -152,51 +152,16 @@ static void return_to_caller(tramp_emitter *e)
     format_2ri16(&e->code, JIRL, ZERO, RA, 0);
 }
 
-/* t7 may hold a trampoline's argument, so a large frame's size goes through the scratch. */
-static void open_frame(tramp_emitter *e)
-{
-    if (fits_signed(-e->frame.size, LOW_BITS)) {
-        add(e, SP, SP, -e->frame.size);
-    } else {
-        constant(e, T8, (uint64_t)-e->frame.size);
-        format_3r(&e->code, ADD_D, SP, SP, T8);
-    }
-    tramp_unwind_cfa_offset(&e->unwind, e->frame.size);
-    e->frame.return_address = e->frame.outgoing;
-    store(e, RA, SP, e->frame.return_address);
-    tramp_unwind_saved(&e->unwind, RA, e->frame.return_address - e->frame.size);
-}
-
-static void leave(tramp_emitter *e)
-{
-    load(e, RA, SP, e->frame.return_address);
-    tramp_unwind_restored(&e->unwind, RA);
-    add(e, SP, SP, e->frame.size);
-    tramp_unwind_cfa_offset(&e->unwind, 0);
-}
-
-static void leave_and_return(tramp_emitter *e)
-{
-    leave(e);
-    return_to_caller(e);
-}
-
-static void leave_and_jump(tramp_emitter *e)
-{
-    leave(e);
-    format_2ri16(&e->code, JIRL, ZERO, e->scratch, 0);
-}
-
 static void hand_over(tramp_emitter *e, uint64_t argument, const tramp_destination *generic)
 {
-    constant(e, T7, argument);
+    constant(e, T5, argument);
     jump(e, generic);
 }
 
 static tramp_reg receive(tramp_emitter *e)
 {
     (void)e;
-    return T7;
+    return T5;
 }
 
 /* clang-format off */
@@ -205,10 +170,8 @@ static const char *const register_names[TRAMP_NO_REG] = {
     [TRAMP_FLOAT] = TRAMP_8_NAMES("fa"), TRAMP_16_NAMES("ft"), TRAMP_8_NAMES("fs")};
 /* clang-format on */
 
-#define EIGHT(first) (first), (first) + 1, (first) + 2, (first) + 3, (first) + 4, (first) + 5, (first) + 6, (first) + 7
-
 /* Vectors travel in integer registers. */
-static const tramp_reg arguments[] = {EIGHT(A0), EIGHT(TRAMP_FLOAT), TRAMP_NO_REG};
+static const tramp_reg arguments[] = {TRAMP_8_FROM(A0), TRAMP_8_FROM(TRAMP_FLOAT), TRAMP_NO_REG};
 
 const tramp_target tramp_loongarch64_target = {
     .name = "loongarch64",
@@ -222,7 +185,7 @@ const tramp_target tramp_loongarch64_target = {
     .arguments = {A0, A1, A2, A3},
     .result = A0,
     .scratch = {T8, T8},
-    .temporaries = 1U << T7 | 1U << ZERO,
+    .temporaries = 1U << T5 | 1U << T7 | 1U << ZERO,
     .scalar_arguments = arguments,
     .vector_arguments = arguments,
     .argument_count = 8,
@@ -247,9 +210,9 @@ const tramp_target tramp_loongarch64_target = {
     .call = call,
     .jump = jump,
     .return_to_caller = return_to_caller,
-    .open_frame = open_frame,
-    .leave_and_return = leave_and_return,
-    .leave_and_jump = leave_and_jump,
+    .open_frame = tramp_plain_open_frame,
+    .leave_and_return = tramp_plain_leave_and_return,
+    .leave_and_jump = tramp_plain_leave_and_jump,
     .hand_over = hand_over,
     .receive = receive,
 };

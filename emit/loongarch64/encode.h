@@ -4,7 +4,7 @@
 
 #include "emit/buffer.h"
 
-enum { ZERO, RA, TP, SP, A0, A1, A2, A3, T0 = 12, T1, T7 = 19, T8, FP = 22 };
+enum { ZERO, RA, TP, SP, A0, A1, A2, A3, T0 = 12, T1, T5 = 17, T7 = 19, T8, FP = 22 };
 
 enum la_opcode {
     /* 2R */

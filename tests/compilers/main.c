@@ -23,6 +23,7 @@ static const toolchain toolchains[] = {
     {"sparc64", "sparc64-linux-gnu-gcc", "o7", .bias = 2047, .return_offset = 8, .callees_bytes = 176},
     {"x86_64", "x86_64-linux-gnu-gcc", NULL, .callees_bytes = 0},
     {"aarch64", "aarch64-linux-gnu-gcc", "x30", .callees_bytes = 0},
+    {"loongarch64", "clang-19 --target=loongarch64-linux-gnu -mno-lsx -fuse-ld=lld", "ra", .callees_bytes = 0},
     {"riscv64", "riscv64-linux-gnu-gcc -mno-relax", "ra", .callees_bytes = 0},
 };
 

@@ -22,7 +22,10 @@ TOOLCHAINS = {
     "x86_64": ("x86_64", [], []),
     "riscv64": ("riscv64", ["-march=rv64gc_zba", "-mno-relax"], []),
     "aarch64": ("aarch64", ["-march=armv8.5-a"], []),
+    "loongarch64": (None, ["-triple=loongarch64", "-mattr=+d,+lsx", "-target-abi=lp64d", "-filetype=obj"], []),
 }
+# What stands in for binutils that Debian lacks.
+LLVM = {"as": "llvm-mc-19", "ld": "ld.lld-19", "objdump": "llvm-objdump-19"}
 TARGETS = list(TOOLCHAINS)
 
 # Settings of the surroundings that change what trampcheck prints.
@@ -91,7 +94,8 @@ def library_flags():
 
 
 def binutil(target, name):
-    return f"{TOOLCHAINS[target][0]}-linux-gnu-{name}"
+    prefix = TOOLCHAINS[target][0]
+    return f"{prefix}-linux-gnu-{name}" if prefix else LLVM[name]
 
 
 def assemble(target, text, path, options=()):

@@ -126,4 +126,4 @@ class Lists(support.TestCase):
         run = trampcheck("doctor")
         self.assert_status(run, 0)
         for target in support.TARGETS:
-            self.assertRegex(run.stdout, rf"\n{target} +unicorn +ok")
+            self.assertRegex(run.stdout, rf"\n{target} +(unicorn|qemu) +ok")
