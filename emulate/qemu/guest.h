@@ -62,7 +62,7 @@ enum { TRAMP_USUAL_HANDLER_FLAGS = 0x48000004 };
 #define TRAMP_GENERIC_LINUX \
     .mmap = 222, .munmap = 215, .sigaction = 134, .sigaltstack = 132, .handler_flags = TRAMP_USUAL_HANDLER_FLAGS
 
-/* One for each target. The functions from `distrusts` on may be null. */
+/* One for each target. The functions from `only_reads_rest` on may be null. */
 typedef struct tramp_qemu_target {
     const tramp_isa *isa;
     const char *program, *cpu;
@@ -82,6 +82,8 @@ typedef struct tramp_qemu_target {
 
     /* Whether an instruction surely neither reads nor writes the rest. */
     bool (*keeps_to_core)(const tramp_isa *isa, const uint8_t *bytes);
+    /* Whether one of the others surely does not write it, which spares fetching it after each store of a save. */
+    bool (*only_reads_rest)(const uint8_t *bytes);
     /* Whether qemu would run it wrongly when stepping, or it would change a mode in which screening fails. */
     bool (*distrusts)(const tramp_isa *isa, const uint8_t *bytes, const tramp_instruction *instruction);
     /* Does an instruction's work, or ends the run, in place of a plain step. False to leave it to one. */

@@ -50,6 +50,12 @@ static bool keeps_to_core(const tramp_isa *isa, const uint8_t *bytes)
            (top >= 0x40 && top < 0x70 && top >> 2 != 0x48 >> 2);
 }
 
+/* fst.s and fst.d */
+static bool only_reads_rest(const uint8_t *bytes)
+{
+    return (tramp_load(bytes, 4, false) & 0xff400000) == 0x2b400000;
+}
+
 /* qemu 7.2 gives orig_a0 before the pc, but takes none. */
 static void before_writing(tramp_image *image)
 {
@@ -70,5 +76,6 @@ const tramp_qemu_target tramp_qemu_loongarch64 = {
     .load = load,
     .illegal = TRAMP_ONCE(4, 0),
     .keeps_to_core = keeps_to_core,
+    .only_reads_rest = only_reads_rest,
     .before_writing = before_writing,
 };

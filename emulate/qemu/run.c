@@ -87,7 +87,7 @@ static void run_instruction(tramp_guest *guest, const uint8_t *bytes, uint64_t p
     const tramp_qemu_target *target = guest->target;
     if (!target->keeps_to_core(target->isa, bytes)) {
         tramp_guest_send_rest(guest);
-        guest->rest_stale = true;
+        guest->rest_stale |= !target->only_reads_rest || !target->only_reads_rest(bytes);
     }
     if (!target->intercept || !target->intercept(guest, bytes, pc))
         tramp_guest_step(guest);
