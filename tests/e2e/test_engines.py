@@ -58,3 +58,21 @@ class Engines(support.TestCase):
         self.assertEqual(run.status, 3, run.output)
         self.assertIn("qemu-user", run.output)
         self.assertEqual(os.listdir(self.folder), [])
+
+
+class Rounds(support.TestCase):
+    def rounds(self, *arguments):
+        run = support.judge(*arguments)
+        self.assert_status(run, 0)
+        return {(case["engine"], case["rounds"]) for case in run.cases}
+
+    def test_a_sweep_on_qemu_runs_each_case_once_unless_asked(self):
+        sweep = "run", "mono/nullified-class-init", "--target", "aarch64,loongarch64"
+        self.assertEqual(self.rounds(*sweep), {("unicorn", 16), ("qemu", 1)})
+        self.assertEqual(self.rounds(*sweep, "--engine", "qemu"), {("qemu", 1)})
+        self.assertEqual(self.rounds(*sweep, "--rounds", 5), {("unicorn", 5), ("qemu", 5)})
+        self.assertRegex(support.trampcheck(*sweep, "--markdown", "-").stdout, r"Rounds a case\W+1 to 16")
+
+    def test_a_file_gets_the_usual_rounds(self):
+        stub = self.link("loongarch64", ".globl f\n.type f, @function\nf: ret")
+        self.assertEqual(self.rounds("check", stub, "--symbol", "f", "--oracle", "abi/function"), {("qemu", 16)})

@@ -14,6 +14,12 @@ class Inputs(TestCase):
             path = self.write("pasted é.hex", listing.encode("utf-16"))
             self.assert_status(trampcheck("check", path, "--target", "arm64", *UNBOX), status)
 
+    def test_a_disassembly_by_llvm_is_judged_too(self):
+        for header, status in ((16, 0), (8, 1)):
+            stub = self.link("loongarch64", f"addi.d $a0, $a0, {header}\nb 0xffc", options=["-Ttext=0x400000"])
+            path = self.write("pasted.hex", tool(binutil("loongarch64", "objdump"), "-d", stub))
+            self.assert_status(trampcheck("check", path, "--target", "loong64", *UNBOX), status)
+
     def test_the_stub_dump_in_the_manual_passes(self):
         manual = (ROOT / "docs/inputs.md").read_text(encoding="utf-8")
         example = re.search(r"^    trampcheck-dump 1\n(?:(?:    .*)?\n)+", manual, re.MULTILINE).group()
