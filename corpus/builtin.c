@@ -103,13 +103,13 @@ static tramp_outcome make(const tramp_provider *provider, const tramp_request *r
                           const char **reason)
 {
     static const char *const forms[] = {"jit", "aot", NULL};
-    (void)provider;
     tramp_stub_maker *maker = tramp_builtin_maker(request->stub);
-    const tramp_target *target = tramp_target_find(request->target);
+    const tramp_target *target = tramp_builtin_target(provider, request);
     if (!maker || !target)
         return TRAMP_MISSING;
 
     struct product *product = request->allocate(request, sizeof *product);
+    product->stub.missing = NULL;
     struct notes notes = {.request = request};
     tramp_order order = {.request = request};
     bool aot = tramp_order_choice(&order, "form", forms) != 0;
@@ -124,7 +124,7 @@ static tramp_outcome make(const tramp_provider *provider, const tramp_request *r
                               .context = &notes};
     if (!maker(&order, &product->stub)) {
         *reason = order.problem ? order.problem : product->stub.error;
-        return TRAMP_REFUSED;
+        return !order.problem && product->stub.missing ? TRAMP_MISSING : TRAMP_REFUSED;
     }
     *subject = wrap(&order, product, &notes);
     return TRAMP_MADE;

@@ -56,9 +56,8 @@ static tramp_task_runner *runner_named(const char *name)
 tramp_outcome tramp_builtin_apply(const tramp_provider *provider, const tramp_operation *operation,
                                   const tramp_request *request, const tramp_memory *memory, tramp_answer *answer)
 {
-    (void)provider;
     tramp_task_runner *run = runner_named(operation->name);
-    const tramp_target *target = tramp_target_find(request->target);
+    const tramp_target *target = tramp_builtin_target(provider, request);
     if (!run || !target)
         return TRAMP_MISSING;
     tramp_task task = {.order = {.request = request, .site.target = target},

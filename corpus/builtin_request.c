@@ -7,6 +7,11 @@
 
 enum { PROBLEM_SIZE = 256, FIELD_NAME_SIZE = 32 };
 
+const tramp_target *tramp_builtin_target(const tramp_provider *provider, const tramp_request *request)
+{
+    return provider->context ? provider->context : tramp_target_find(request->target);
+}
+
 void tramp_order_fail(tramp_order *order, const char *format, ...)
 {
     if (order->problem)

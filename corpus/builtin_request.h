@@ -18,6 +18,9 @@ typedef struct tramp_order {
     size_t label_count;
 } tramp_order;
 
+/* The back end that is to serve a request. Null if there is none. */
+const tramp_target *tramp_builtin_target(const tramp_provider *provider, const tramp_request *request);
+
 /* Marks a place in what is being made. A contract knows it as label.NAME. */
 void tramp_order_label(tramp_order *order, const char *name, tramp_addr address);
 void tramp_order_fail(tramp_order *order, const char *format, ...) TRAMP_PRINTF(2, 3);

@@ -13,17 +13,7 @@ typedef struct tramp_frame {
     int64_t return_address; /* open_frame sets it: where it left the return address, unless a window holds that */
 } tramp_frame;
 
-/* One stub in the making. */
-typedef struct tramp_emitter {
-    tramp_buffer code;
-    tramp_unwind unwind;
-    const tramp_target *target;
-    const tramp_site *site;
-    tramp_stub *stub;
-    tramp_frame frame;
-    tramp_reg scratch; /* the first of the target's that the runtime has no role for */
-    size_t slack;      /* by how much other addresses and constants could lengthen the code so far */
-} tramp_emitter;
+typedef struct tramp_emitter tramp_emitter;
 
 /* Where a call or jump goes. */
 typedef struct tramp_destination {
@@ -45,7 +35,7 @@ typedef enum tramp_relation { TRAMP_BELOW, TRAMP_NOT_BELOW, TRAMP_DIFFERENT, TRA
  * Operations may destroy the flags and the target's private temporaries (ppc's r0 and ctr, s390x's r0, aarch64's x17,
  * SPARC's g5), except that the hand-over must last through enter_generic and open_frame. They destroy `e->scratch` only
  * where that is said. Any offset, constant and distance must work or fail the buffer. Each operation keeps the unwind
- * data exact and leaves nothing live below the stack pointer.
+ * data exact and leaves nothing live below the stack pointer. One that is not written yet may be null.
  */
 struct tramp_target {
     const char *name;
@@ -147,6 +137,19 @@ struct tramp_target {
     tramp_reg (*receive)(tramp_emitter *e);
     /* Optional. The specific trampoline's address, anywhere inside the frame. */
     void (*load_trampoline)(tramp_emitter *e, tramp_reg to);
+};
+
+/* One stub in the making. */
+struct tramp_emitter {
+    tramp_buffer code;
+    tramp_unwind unwind;
+    const tramp_target *target;
+    const tramp_site *site;
+    tramp_stub *stub;
+    tramp_frame frame;
+    tramp_reg scratch;       /* the first of the target's that the runtime has no role for */
+    size_t slack;            /* by how much other addresses and constants could lengthen the code so far */
+    tramp_target patched_up; /* where `target` points while the back end is unfinished */
 };
 
 /* Makes the next instruction the stub's entry, with a landing pad if the site wants one. */

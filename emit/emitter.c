@@ -1,6 +1,8 @@
 /* A stub's beginning and end, and its references to the world outside. */
 #include "emit/emitter.h"
 
+#include "emit/unfinished.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -41,11 +43,12 @@ bool tramp_begin(tramp_emitter *e, const tramp_site *site, const tramp_layout *l
                  tramp_stub *stub)
 {
     const tramp_target *target = site->target;
+    stub->missing = NULL;
     if (!target) {
         (void)snprintf(stub->error, sizeof stub->error, "the site has no target");
         return false;
     }
-    e->target = target;
+    e->target = tramp_with_stand_ins(target, &e->patched_up);
     e->site = site;
     e->stub = stub;
     e->frame = (tramp_frame){0};

@@ -154,7 +154,8 @@ struct tramp_provider {
     const char *name;
     /*
      * Makes the stub. It may be asked several times for one case, with the roles in other places, and must give the
-     * same bytes for the same request. With TRAMP_REFUSED or TRAMP_BROKEN it sets `reason`.
+     * same bytes for the same request. With TRAMP_REFUSED or TRAMP_BROKEN it sets `reason`; with
+     * TRAMP_MISSING it may.
      */
     tramp_outcome (*make)(const tramp_provider *provider, const tramp_request *request, tramp_subject *subject,
                           const char **reason);

@@ -89,6 +89,7 @@ typedef struct tramp_stub {
     uint8_t unwind[TRAMP_UNWIND_SIZE]; /* a whole .eh_frame with absolute addresses, exact at every instruction */
     size_t unwind_size;
     char error[TRAMP_ERROR_SIZE]; /* why an emitter returned false */
+    const char *missing;          /* if that is because the back end is unfinished, the part that it lacks; else null */
 } tramp_stub;
 
 /* The runtime's structures. Offsets are in bytes. */

@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-enum { WORD_DIGITS = 8, OFFSET_DIGITS = 8 };
+enum { HALF_WORD_DIGITS = 4, WORD_DIGITS = 8, OFFSET_DIGITS = 8 };
 
 typedef enum style {
     DISASSEMBLY, /* a word is a value, and an instruction's text follows a wider gap */
@@ -101,6 +101,11 @@ bool tramp_is_listing(const tramp_input *input)
     return next_line(&text, &line) && split_row(line, &first) && tramp_span_size(first.groups);
 }
 
+static bool is_instruction(const listing *list, size_t digits)
+{
+    return digits == WORD_DIGITS || (digits == HALF_WORD_DIGITS && list->machine && list->machine->lists_half_words);
+}
+
 static bool add_group(listing *list, style kind, tramp_span group)
 {
     const tramp_input *input = list->input;
@@ -109,7 +114,7 @@ static bool add_group(listing *list, style kind, tramp_span group)
     if (kind == EXAMINED)
         tramp_span_take(&digits, "0x");
     size_t count = tramp_span_size(digits);
-    bool fits = count == 2 || (kind == DISASSEMBLY ? count == WORD_DIGITS : kind != HEXDUMP && count % 2 == 0);
+    bool fits = count == 2 || (kind == DISASSEMBLY ? is_instruction(list, count) : kind != HEXDUMP && count % 2 == 0);
     if (!fits || count > 2 * sizeof value || !tramp_span_hex(digits, &value))
         return TRAMP_FAIL_AT(input, group.at, "expected the line's bytes in hex, found %s",
                              tramp_span_show(input->arena, group));

@@ -39,6 +39,7 @@ typedef struct tramp_machine {
     unsigned foreign_flags;    /* bits of e_flags that mark another ABI */
     unsigned landing_property; /* the GNU property whose lowest bit promises landing pads */
     tramp_plt_branch plt_branch;
+    bool lists_half_words; /* a disassembly shows a two-byte instruction as one value */
 } tramp_machine;
 
 /* Null if there is none. */

@@ -1,14 +1,14 @@
 /* Emitting call sites, PLT entries and patchable constants. */
 #include "emit/emitter.h"
 #include "emit/patch/calls.h"
+#include "emit/unfinished.h"
 
 static bool begin(tramp_emitter *e, const tramp_site *site, const tramp_layout *layout, tramp_stub *stub)
 {
     if (!tramp_begin(e, site, layout, TRAMP_BARE, stub))
         return false;
     stub->function = (tramp_function){site->address, site->address, 0};
-    require_that(&e->code, e->target->shapes != NULL, "the target has no patchable code");
-    return e->target->shapes || tramp_finish(e);
+    return tramp_require_part(e, e->target->shapes != NULL, "shapes") || tramp_finish(e);
 }
 
 /* At the first address from here on that aligns the shape's field. */
@@ -28,7 +28,7 @@ static void put(tramp_emitter *e, const tramp_instance *it)
 {
     if (!it->shape->size || tramp_buffer_failed(&e->code))
         return;
-    if (it->address != tramp_here(&e->code))
+    if (it->address != tramp_here(&e->code) && tramp_require_part(e, e->target->shapes->pad != NULL, "shapes.pad"))
         e->target->shapes->pad(&e->code, (unsigned)tramp_distance(&e->code, it->address));
     it->shape->write(&e->code, it);
 }
@@ -52,7 +52,7 @@ static void put_thunk(tramp_emitter *e, const tramp_site *site, const tramp_inst
 {
     tramp_emitter other;
     tramp_stub stub;
-    require_that(&e->code, site->target == e->target, "the thunk's site is for another target");
+    require_that(&e->code, site->target == e->site->target, "the thunk's site is for another target");
     if (tramp_buffer_failed(&e->code) || !begin(&other, site, NULL, &stub))
         return;
     put(&other, thunk);

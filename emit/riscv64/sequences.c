@@ -4,27 +4,25 @@
 void tramp_riscv64_constant(tramp_buffer *code, tramp_reg to, int64_t value)
 {
     int64_t upper = upper_part(value), lower = lower_part(value);
-    riscv_opcode addition = ADDI;
+    bool is_narrow = fits_signed(value, 32);
     if (!upper) {
         i_type(code, ADDI, to, ZERO, lower);
         return;
     }
-    if (fits_signed(upper, 32)) {
-        u_type(code, LUI, to, upper);
-    } else if (fits_signed(value, 32)) {
-        /* The upper part is 2^31, which only a 32-bit sum can start from. */
-        u_type(code, LUI, to, -upper);
-        addition = ADDIW;
+    if (is_narrow) {
+        /* An upper part of 2^31 turns negative here, and the 32-bit sum turns it back. */
+        u_type(code, LUI, to, (int32_t)upper);
     } else {
         /* A shorter constant, shifted. It keeps 12 of its zeros if lui can then make it alone. */
         int shift = __builtin_ctzll((uint64_t)upper);
-        if (!fits_signed(upper >> shift, IMMEDIATE_BITS) && fits_signed(upper >> shift, UPPER_BITS))
+        if (shift > IMMEDIATE_BITS && !fits_signed(upper >> shift, IMMEDIATE_BITS) &&
+            fits_signed(upper >> shift, UPPER_BITS))
             shift -= IMMEDIATE_BITS;
         tramp_riscv64_constant(code, to, upper >> shift);
         i_type(code, SLLI, to, to, shift);
     }
     if (lower)
-        i_type(code, addition, to, to, lower);
+        i_type(code, is_narrow ? ADDIW : ADDI, to, to, lower);
 }
 
 void tramp_riscv64_load_relative(tramp_buffer *code, tramp_reg to, tramp_addr address)

@@ -34,7 +34,7 @@ static void write_constant(tramp_buffer *code, const tramp_instance *it)
     int64_t high = (int64_t)(it->value >> 32);
     TRAMP_MARK(code);
     u_type(code, LUI, it->reg, (int32_t)upper_part(high));
-    i_type(code, ADDI, it->reg, it->reg, lower_part(high));
+    i_type(code, ADDIW, it->reg, it->reg, lower_part(high));
     for (unsigned i = 0, left = 32; i < TRAMP_LENGTH(chunks); i++) {
         left -= chunks[i];
         i_type(code, SLLI, it->reg, it->reg, chunks[i]);

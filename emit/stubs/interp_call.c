@@ -1,6 +1,7 @@
 /* The interpreter's call to native code: void stub(function, result, this, entries). */
 #include "emit/frame.h"
 #include "emit/passing.h"
+#include "emit/unfinished.h"
 
 enum { FUNCTION, RESULT, THIS, ENTRIES };
 enum { HELD_INTEGER = 4, ENTRY_ALIGNMENT = 8, LARGEST_ENTRY = 256 };
@@ -273,7 +274,7 @@ static bool accept(tramp_emitter *e, const char *text, unsigned entry_size, tram
     if (entry_size == 0 || entry_size % ENTRY_ALIGNMENT != 0 || entry_size > LARGEST_ENTRY)
         tramp_buffer_fail(&e->code, "an entry's size must be a multiple of %d, up to %d", ENTRY_ALIGNMENT,
                           LARGEST_ENTRY);
-    require_that(&e->code, e->target->passing != NULL, "this target cannot pass arguments by a signature");
+    tramp_require_part(e, e->target->passing != NULL, "passing");
     return !tramp_buffer_failed(&e->code);
 }
 

@@ -35,6 +35,8 @@ static const tramp_family families[] = {
     {0xffffffff, 0x0ff0000f, ALONE, "fence", ""},
     {0xffffffff, 0x0000100f, ALONE, "fence.i", ""},
     {0xfe00007f, 0x22000053, FUNCTION, "fsgnj.d fsgnjn.d fsgnjx.d", "DST"},
+    {0xfff0707f, 0x40107053, ALONE, "fcvt.s.d", "DS"},
+    {0xfff0707f, 0x42000053, ALONE, "fcvt.d.s", "DS"},
     {0xfdf0707f, 0xe0000053, 25, 1, "fmv.x.w fmv.x.d", "dS"},
     {0xfdf0707f, 0xf0000053, 25, 1, "fmv.w.x fmv.d.x", "D1"},
     {0},

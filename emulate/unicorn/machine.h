@@ -84,6 +84,7 @@ struct tramp_machine {
     const tramp_block *block;
     uint64_t pc, previous_pc; /* of the instruction when stepping, and else of the block */
     bool repeating;           /* the next instruction is the last one again, which the watcher has seen */
+    uint64_t carried;         /* by `before_step`, from one instruction to the next. It starts as zero */
     bool stopped, wants_steps;
     tramp_stop stop;
 

@@ -2,12 +2,12 @@
  */
 #include "emulate/isa/riscv64.h"
 
-#include "emulate/unicorn/machine.h"
+#include "emulate/unicorn/riscv64.h"
 
 #include <string.h>
 
 /* Offsets in CPURISCVState. */
-enum { GPR = 0, FPR = 256, PC = 512, LOAD_RESERVATION = 520 };
+enum { GPR = 0, PC = 512, LOAD_RESERVATION = 520 };
 
 enum { MSTATUS_FLOAT_ON = 0x6000, FRM_SHIFT = 5, FFLAGS = 0x1f };
 enum { ILLEGAL_INSTRUCTION = 2, MISALIGNED_LOAD = 4, MISALIGNED_STORE = 6 };
@@ -24,7 +24,7 @@ static void get_state(tramp_engine *engine, tramp_state *state)
     const tramp_machine *machine = tramp_machine_of(engine);
     uint64_t *word = state->word, fcsr = 0;
     memcpy(&word[RISCV_X0], machine->cpu + GPR, 32 * sizeof *word);
-    memcpy(&word[RISCV_F0], machine->cpu + FPR, 32 * sizeof *word);
+    memcpy(&word[RISCV_F0], machine->cpu + RISCV_CPU_FPR, 32 * sizeof *word);
     word[RISCV_PC] = *tramp_cpu64(machine, PC);
     uc_reg_read(machine->unicorn, UC_RISCV_REG_FCSR, &fcsr);
     word[RISCV_FRM] = fcsr >> FRM_SHIFT & 7;
@@ -36,7 +36,7 @@ static void set_state(tramp_engine *engine, const tramp_state *state)
     tramp_machine *machine = tramp_machine_of(engine);
     const uint64_t *word = state->word;
     memcpy(machine->cpu + GPR + sizeof *word, &word[RISCV_RA], 31 * sizeof *word);
-    memcpy(machine->cpu + FPR, &word[RISCV_F0], 32 * sizeof *word);
+    memcpy(machine->cpu + RISCV_CPU_FPR, &word[RISCV_F0], 32 * sizeof *word);
     *tramp_cpu64(machine, PC) = word[RISCV_PC];
     uint64_t fcsr = word[RISCV_FRM] << FRM_SHIFT | word[RISCV_FFLAGS];
     uc_reg_write(machine->unicorn, UC_RISCV_REG_FCSR, &fcsr);
@@ -61,7 +61,7 @@ static bool distrusts(const tramp_isa *isa, const uint8_t *bytes)
 /* The trap raises no exception, so in the middle of a block only a step can stop at it. */
 static bool needs_steps(const tramp_isa *isa, const uint8_t *bytes)
 {
-    return memcmp(bytes, isa->trap, isa->trap_size) == 0;
+    return memcmp(bytes, isa->trap, isa->trap_size) == 0 || tramp_riscv64_needs_boxing(bytes);
 }
 
 const tramp_unicorn_target tramp_unicorn_riscv64 = {
@@ -79,4 +79,5 @@ const tramp_unicorn_target tramp_unicorn_riscv64 = {
     .exception = exception,
     .distrusts = distrusts,
     .needs_steps = needs_steps,
+    .before_step = tramp_riscv64_box,
 };

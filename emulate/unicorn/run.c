@@ -245,6 +245,7 @@ static uc_err run_from(tramp_machine *machine, uint64_t pc)
     machine->block = NULL;
     machine->pc = machine->previous_pc = TRAMP_NOWHERE;
     machine->repeating = false;
+    machine->carried = 0;
     if (pc != machine->faulted_slot)
         machine->faulted_slot = TRAMP_NOWHERE;
     pthread_rwlock_rdlock(&tramp_unicorn_globals);

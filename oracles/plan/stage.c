@@ -23,8 +23,8 @@ static bool find_code(tramp_stage *stage)
     stage->world.stub = stage->subject.symbols;
     stage->outcome = outcome;
     if (outcome == TRAMP_MISSING)
-        stage->absent =
-            tramp_format(stage->context.arena, "%s does not provide %s", provider->name, stage->scope.view->stub);
+        stage->absent = tramp_format(stage->context.arena, "%s does not provide %s%s%s", provider->name,
+                                     stage->scope.view->stub, reason && *reason ? ": " : "", reason ? reason : "");
     else if (outcome == TRAMP_REFUSED)
         stage->absent = tramp_format(stage->context.arena, "%s refused: %s", provider->name, reason);
     else if (outcome == TRAMP_BROKEN)

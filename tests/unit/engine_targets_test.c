@@ -122,6 +122,28 @@ TEST(avx_runs_on_qemu_only)
     guests_each("x86_64", runs_avx_or_names_qemu);
 }
 
+static void boxes_singles(guest *machine)
+{
+    const uint64_t boxed_two = 0xffffffff40000000, boxed_nan = 0xffffffff7fc00000;
+    *guest_register(machine, "fa0") = 0x3ff0000000000000; /* 1.0, which as a single is not boxed */
+    *guest_register(machine, "a0") = 0x40000000;
+    const char *source = "fcvt.s.d fa1, fa0; fadd.s fa2, fa1, fa1; fmv.w.x fa3, a0; fmadd.s fa4, fa1, fa1, fa1;"
+                         "fmv.s fa5, fa0; fcvt.d.s fa6, fa0; fcvt.d.s fa7, fa1; fadd.s fa0, fa1, fa0";
+    CHECK_ON(machine, run(machine, source).kind, TRAMP_STOP_TRAP);
+    CHECK_ON(machine, *guest_register(machine, "fa2"), boxed_two);
+    CHECK_ON(machine, *guest_register(machine, "fa3"), boxed_two);
+    CHECK_ON(machine, *guest_register(machine, "fa4"), boxed_two);
+    CHECK_ON(machine, *guest_register(machine, "fa5"), boxed_nan);
+    CHECK_ON(machine, *guest_register(machine, "fa6"), 0x7ff8000000000000);
+    CHECK_ON(machine, *guest_register(machine, "fa7"), 0x3ff0000000000000);
+    CHECK_ON(machine, *guest_register(machine, "fa0"), boxed_nan);
+}
+
+TEST(singles_are_boxed_on_riscv)
+{
+    guests_each("riscv64", boxes_singles);
+}
+
 #define BOTH(kind) TRAMP_STOP_##kind, TRAMP_STOP_##kind
 #define ONLY_QEMU TRAMP_STOP_UNSUPPORTED, TRAMP_STOP_TRAP
 

@@ -22,6 +22,7 @@ static const struct toolchain {
     {"ppc64le", "powerpc64le", "", "", 8, false, "bl \\name; nop"},
     {"sparc32", "sparc64", "-32 -K PIC", "-m elf32_sparc", 4, true, "call \\name; nop"},
     {"sparc64", "sparc64", "-64 -K PIC", "", 8, true, "call \\name; nop"},
+    {"riscv64", "riscv64", "-mno-relax", "", 8, false, "call \\name@plt"},
 };
 enum { X86_64, AARCH64, S390X, PPC32, PPC64, PPC64LE, SPARC32, SPARC64 };
 

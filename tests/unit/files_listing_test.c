@@ -51,10 +51,12 @@ FILE_TEST(dumps_and_disassemblies_give_the_bytes_of_the_code)
 
 FILE_TEST(a_disassembled_word_is_stored_in_the_order_of_its_target)
 {
-    static const char *const cases[][3] = {{"s390x", "s390x", "aghi %r2, 16\nlg %r1, 8(%r2)\nlgr %r1, %r2\nbr %r1\n"},
-                                           {"ppc64le", "powerpc64le", "addi 3, 3, 16\nbctr\n"},
-                                           {"sparc64", "sparc64", "retl\nadd %o0, 16, %o0\n"},
-                                           {"aarch64", "aarch64", "add x0, x0, 16\nbr x16\n"}};
+    static const char *const cases[][3] = {
+        {"s390x", "s390x", "aghi %r2, 16\nlg %r1, 8(%r2)\nlgr %r1, %r2\nbr %r1\n"},
+        {"ppc64le", "powerpc64le", "addi 3, 3, 16\nbctr\n"},
+        {"sparc64", "sparc64", "retl\nadd %o0, 16, %o0\n"},
+        {"riscv64", "riscv64", ".option rvc\nld s0, 0(sp)\nfld fa0, 8(sp)\nld t1, 4(a0)\nadd a0, a0, a1\njr t1\n"},
+        {"aarch64", "aarch64", "add x0, x0, 16\nbr x16\n"}};
     for (size_t i = 0; i < TRAMP_COUNT(cases); i++) {
         build(bench, cases[i][1], cases[i][2]);
         check_listing(bench, cases[i][0], tramp_format(&bench->arena, "%s-linux-gnu-objdump -d a", cases[i][1]),

@@ -13,8 +13,10 @@ typedef struct subject {
     const char *target, *to, *other, *temporary;
 } subject;
 
-static const subject subjects[] = {
-    {"s390x", "r1", "r2", "r0"}, {"sparc32", "g4", "o0", "g5"}, {"sparc64", "g4", "o0", "g5"}};
+static const subject subjects[] = {{"s390x", "r1", "r2", "r0"},
+                                   {"sparc32", "g4", "o0", "g5"},
+                                   {"sparc64", "g4", "o0", "g5"},
+                                   {"riscv64", "t1", "a0", "t3"}};
 
 typedef struct bench {
     const subject *subject;
