@@ -7,7 +7,8 @@ from support import TestCase, judge, trampcheck
 FUNCTIONS = {
     "x86_64": ("push %rbx\ncall CALLEE\npop %rbx\nret", "@PLT"),
     "aarch64": ("stp x29, x30, [sp, -16]!\nbl CALLEE\nldp x29, x30, [sp], 16\nret", ""),
-    "loongarch64": ("addi.d $sp, $sp, -16\nst.d $ra, $sp, 0\nbl CALLEE\nld.d $ra, $sp, 0\naddi.d $sp, $sp, 16\nret", ""),
+    "loongarch64": ("addi.d $sp, $sp, -16\nst.d $ra, $sp, 0\nbl CALLEE\nld.d $ra, $sp, 0\naddi.d $sp, $sp, 16\nret",
+                    ""),
     "riscv64": ("addi sp, sp, -16\nsd ra, 0(sp)\ncall CALLEE\nld ra, 0(sp)\naddi sp, sp, 16\nret", ""),
     "s390x": ("stmg %r14, %r15, 112(%r15)\naghi %r15, -160\nbrasl %r14, CALLEE\nlmg %r14, %r15, 272(%r15)\nbr %r14",
               "@PLT"),
