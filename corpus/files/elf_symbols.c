@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { TOC_OFFSET = 0x8000, WORD = 8 };
+enum { TOC_OFFSET = 0x8000, WORD = 8, TOC_TO_COME = 1 };
 
 typedef struct collector {
     const tramp_image *image;
@@ -46,6 +46,15 @@ static bool load_descriptor(const collector *symbols, const tramp_elf_symbol *sy
            tramp_image_load(symbols->image, symbol->address + WORD, WORD, &function->toc);
 }
 
+/* Another module enters an ELFv2 function with its own TOC, so one that has no second entry gets none of this file's.
+ */
+static bool has_toc(const tramp_elf *elf, const tramp_elf_symbol *symbol)
+{
+    return elf->machine->linkage != TRAMP_LINKAGE_TWO_ENTRIES || elf->header.e_type != ET_DYN ||
+           PPC64_LOCAL_ENTRY_OFFSET(symbol->entry.st_other) || GELF_ST_BIND(symbol->entry.st_info) == STB_LOCAL ||
+           GELF_ST_VISIBILITY(symbol->entry.st_other) == STV_HIDDEN;
+}
+
 static void add(collector *symbols, const tramp_elf_symbol *symbol)
 {
     tramp_range range = {symbol->address, symbol->entry.st_size};
@@ -57,10 +66,11 @@ static void add(collector *symbols, const tramp_elf_symbol *symbol)
         added->start = described.entry;
         added->function = described;
         symbols->toc = symbols->toc ? symbols->toc : described.toc;
-    } else if (strcmp(symbol->name, ".TOC.") == 0) {
+    } else if (strcmp(symbol->name, ".TOC.") == 0 || strcmp(symbol->name, "__global_pointer$") == 0) {
         symbols->toc = symbol->address;
     } else if (is_code(symbol)) {
         added->kind = symbol->section ? symbols->code_kind : TRAMP_SYMBOL_FUNCTION;
+        added->function.toc = has_toc(symbols->elf, symbol) ? TOC_TO_COME : 0;
         int distance = PPC64_LOCAL_ENTRY_OFFSET(symbol->entry.st_other);
         if (symbols->elf->machine->linkage == TRAMP_LINKAGE_TWO_ENTRIES && distance)
             added->local_entry = symbol->address + (unsigned)distance;
@@ -85,7 +95,7 @@ static tramp_addr toc_base(const collector *symbols)
 {
     const tramp_elf *elf = symbols->elf;
     if (elf->machine->linkage == TRAMP_LINKAGE_PLAIN)
-        return 0;
+        return symbols->toc;
     for (size_t i = 0; i < elf->section_count && !symbols->toc; i++)
         if (strcmp(elf->sections[i].name, ".got") == 0)
             return elf->sections[i].address + TOC_OFFSET;
@@ -107,7 +117,7 @@ static void settle(collector *symbols)
         if (last && last->function.pointer != last->start && *symbol.name == '.' &&
             strcmp(last->name, symbol.name + 1) == 0 && (symbol.size || last->size == TRAMP_DESCRIPTOR_SIZE))
             last->size = symbol.size;
-        if (symbol.kind != TRAMP_SYMBOL_DATA && symbol.function.pointer == symbol.start)
+        if (symbol.function.toc == TOC_TO_COME)
             symbol.function.toc = toc;
         items[kept++] = symbol;
     }

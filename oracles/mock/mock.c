@@ -9,6 +9,7 @@ enum {
     CALLERS_STACK = 2048,
     OBJECT_OFFSET = 1024,     /* noise lies on both sides of an object */
     RESERVED_DATA = 0x200000, /* the descriptors and variables of a provider's roles come first */
+    THREAD_STORAGE = 0x80000,
     CODE_SPACING = 64,
     SMALL_SUBJECT = 32 * TRAMP_PAGE_SIZE
 };
@@ -247,6 +248,15 @@ static void lay_caller(tramp_mock *mock)
     tramp_binding_add(world->arena, &mock->names, "caller", caller, NULL);
 }
 
+/* Compiled code finds its stack protector's canary and its thread-local variables around the thread pointer. */
+static void lay_thread(tramp_mock *mock)
+{
+    tramp_world *world = mock->world;
+    world->thread = (tramp_range){tramp_mock_space(mock, "the thread's storage", THREAD_STORAGE), THREAD_STORAGE};
+    tramp_binding_add(world->arena, &mock->names, "thread_pointer",
+                      tramp_number_term(mock->scope, tramp_thread_pointer(world)), NULL);
+}
+
 /* A provider's further symbols mark places in what it made, such as a call's return address. */
 static void name_labels(tramp_mock *mock)
 {
@@ -270,6 +280,8 @@ void tramp_mock_open(tramp_mock *mock)
     fill_slots(mock);
     find_outside_role(mock);
     name_labels(mock);
+    if (mock->scope->view->from_file)
+        lay_thread(mock);
 
     tramp_callee *stub = TRAMP_NEW(world->arena, tramp_callee, 1);
     *stub = (tramp_callee){.name = world->stub->name, .function = world->stub->function};

@@ -71,7 +71,7 @@ tramp_region *tramp_world_add(tramp_world *world, const char *name, uint64_t add
 
 static unsigned subject_access(const tramp_world *world, uint64_t page)
 {
-    unsigned access = 0;
+    unsigned access = page - world->thread.address < world->thread.size ? TRAMP_PAGE_READ | TRAMP_PAGE_WRITE : 0;
     for (size_t i = 0; i < world->subject->segment_count; i++) {
         const tramp_segment *segment = &world->subject->segments[i];
         if (overlap(page, TRAMP_PAGE_SIZE, segment->address, segment->size))
@@ -112,6 +112,9 @@ tramp_region *tramp_world_page(tramp_world *world, uint64_t address, unsigned ac
             memcpy(page->image + done, page->image, done);
     }
     copy_subject(world, page);
+    /* x86-64 code reads the thread pointer from the word that it points to. */
+    if (world->thread.size && page->address == tramp_thread_pointer(world))
+        tramp_store(page->image, world->isa->word_size, world->isa->big_endian, page->address);
     return page;
 }
 
@@ -176,5 +179,5 @@ bool tramp_world_is_private(const tramp_world *world, uint64_t address)
         if (address - segment->address < segment->size)
             return segment->access & TRAMP_WRITE;
     }
-    return false;
+    return address - world->thread.address < world->thread.size;
 }

@@ -47,6 +47,7 @@ typedef struct tramp_world {
     tramp_region **regions;
     size_t region_count;
     tramp_region *stack; /* its origin is the caller's stack pointer, with the bias added */
+    tramp_range thread;  /* its own storage, which is mapped where it is touched; the thread pointer is its middle */
     tramp_region *recent;
     uint64_t next_free;
     tramp_machine *machine;
@@ -56,6 +57,11 @@ typedef struct tramp_world {
     struct tramp_undo *undo; /* what this round has changed in the images */
     size_t undo_count, undo_capacity;
 } tramp_world;
+
+static inline uint64_t tramp_thread_pointer(const tramp_world *world)
+{
+    return world->thread.address + world->thread.size / 2;
+}
 
 /* Building. All addresses that it hands out are a function of the calls before. */
 

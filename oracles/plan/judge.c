@@ -154,7 +154,8 @@ static void choose_rules(void *argument)
             continue;
         tramp_rule_use use =
             rule->prepare ? rule->prepare(round, &round->rule_data[round->rule_count]) : TRAMP_RULE_APPLIED;
-        if (use == TRAMP_RULE_LACKS_INPUT)
+        if (use == TRAMP_RULE_LACKS_INPUT ||
+            (use == TRAMP_RULE_NOT_ASKED && tramp_strings_have(&at->stage->plan->options->required, rule->name)))
             lack_input(at, rule);
         if (use == TRAMP_RULE_APPLIED) {
             round->rules[round->rule_count++] = rule;

@@ -15,12 +15,13 @@ enum { MOST_LISTED = 8 };
 
 /* What is known of a stub before the options have their say. */
 typedef struct identity {
-    const tramp_symbol *stub;
+    tramp_symbol *stub;
     const char *oracle; /* may be null */
     const cJSON *entry; /* of the profile's "stubs"; may be null */
     tramp_setting *settings;
     size_t setting_count;
     bool chosen;
+    bool named; /* by --symbol, and not through a pattern */
 } identity;
 
 typedef struct chooser {
@@ -147,7 +148,7 @@ static identity identify(chooser *at, const cJSON *patterns, tramp_symbol *stub)
     return found;
 }
 
-/* For a stripped file, --symbol takes an address. The code's unwind data, if it has any, says where it ends. */
+/* For a stripped file, --symbol takes an address. */
 static bool name_address(const chooser *at, const char *text, tramp_symbol *stub)
 {
     const tramp_subject *subject = at->options->subject;
@@ -162,12 +163,9 @@ static bool name_address(const chooser *at, const char *text, tramp_symbol *stub
         tramp_refuse_option(at->context, at->options->subject_name,
                             "it has no code at %s; it is loaded from 0x%" PRIx64 " on", text,
                             subject->segment_count ? subject->segments->address : 0);
-    tramp_range range = tramp_frames_range(subject, address, at->isa->word_size, at->isa->big_endian);
     const tramp_symbol *known = tramp_subject_symbol_at(subject, address);
-    *stub = known && known->start == address ? *known
-                                             : (tramp_symbol){.start = address,
-                                                              .size = range.address + range.size - address,
-                                                              .function = {address, address, 0}};
+    *stub =
+        known && known->start == address ? *known : (tramp_symbol){.start = address, .function = {address, address, 0}};
     stub->name = text;
     stub->kind = TRAMP_SYMBOL_STUB;
     return true;
@@ -203,6 +201,7 @@ static void choose_symbol(chooser *at, const char *wanted)
     for (identity *stub = at->stubs; stub < at->stubs + at->count; stub++) {
         if (exact ? strcmp(wanted, stub->stub->name) == 0 : tramp_glob_matches(wanted, stub->stub->name))
             found = stub->chosen = true;
+        stub->named |= strcmp(wanted, stub->stub->name) == 0;
     }
     if (!found && exact)
         tramp_refuse_option(at->context, directory->file, "'%s' is not code that the file holds", wanted);
@@ -251,8 +250,18 @@ static const tramp_symbol *write_recipe(const chooser *at, const identity *stub,
     return recipe;
 }
 
+/* Where a symbol has no size, the code's unwind data, if it has any, says where it ends. */
+static void find_end(const chooser *at, tramp_symbol *stub)
+{
+    if (stub->size)
+        return;
+    tramp_range range = tramp_frames_range(at->options->subject, stub->start, at->isa->word_size, at->isa->big_endian);
+    stub->size = range.address + range.size - stub->start;
+}
+
 static void add_stub(chooser *at, const identity *stub, tramp_view *view, bool among_others)
 {
+    find_end(at, stub->stub);
     bool own = !stub->oracle || is_for(at, stub, view);
     const char *source = tramp_format(at->context->arena, "%s: %s", at->options->subject_name, stub->stub->name);
     for (size_t i = 0; own && i < stub->setting_count; i++) {
@@ -273,6 +282,11 @@ static void add_stub(chooser *at, const identity *stub, tramp_view *view, bool a
     tramp_plan *plan = at->planner->plan;
     size_t first = plan->count;
     tramp_plan_add(at->planner, view, stub->stub, labelled);
+    if (plan->count == first && (stub->named || at->options->oracles.count))
+        tramp_refuse_option(at->context, source, "%s has no case for it on %s, so it would not be checked",
+                            view->contract->id, at->isa->name);
+    if (plan->count == first)
+        tramp_strings_add(at->context->arena, &plan->unmatched, stub->stub->name);
     const tramp_symbol *recipe = write_recipe(at, stub, view, own, labelled);
     for (size_t i = first; i < plan->count; i++)
         plan->cases[i].recipe = recipe;
@@ -309,11 +323,13 @@ static void add_known(chooser *at, size_t chosen)
 {
     tramp_plan *plan = at->planner->plan;
     tramp_table listed = {0};
+    const identity *lacking = NULL;
     bool found = false;
     for (const identity *stub = at->stubs; stub < at->stubs + at->count; stub++) {
         if (chosen && !stub->chosen)
             continue;
         found |= stub->oracle != NULL;
+        lacking = stub->named && !stub->oracle ? stub : lacking;
         if (stub->oracle)
             add_stub(at, stub, view_for(at, stub->oracle, tramp_json_get(stub->entry, "oracle")),
                      (chosen ? chosen : at->count) > 1);
@@ -323,6 +339,9 @@ static void add_known(chooser *at, size_t chosen)
     if (!found)
         refuse_choice(at, at->profile ? "add --oracle: the profile knows no contract for"
                                       : "add --oracle, or a --profile that knows the contract for");
+    if (lacking)
+        tramp_refuse_option(at->context, at->options->subject_name,
+                            "no contract is known for %s: check it apart, with --oracle", lacking->stub->name);
 }
 
 void tramp_plan_add_stubs(tramp_planner *planner)

@@ -113,6 +113,25 @@ void tramp_report_stop(tramp_round *round, const tramp_stop *stop)
     tramp_blame(round, finding, stop->pc);
 }
 
+/* What follows a stub in a file may do the rest of its work, but only for as long as the two are linked that way. */
+void tramp_check_end(tramp_round *round, uint64_t pc)
+{
+    const tramp_symbol *stub = round->world->stub;
+    const tramp_watch *watch = &round->watch;
+    const tramp_instruction *branch = &watch->branch.instruction;
+    bool branched = watch->last.pc - watch->branch.pc <= (branch->delayed ? branch->length : 0U) &&
+                    branch->flow != TRAMP_FLOW_NEXT && !branch->conditional && !watch->returned;
+    if (!round->mock->scope->view->from_file || round->step->exit == TRAMP_EXIT_FALLS_THROUGH || round->abi->fragment ||
+        pc != stub->start + stub->size || watch->last.pc + watch->last.instruction.length != pc ||
+        watch->last.pc - stub->start >= stub->size || branched)
+        return;
+    const tramp_symbol *next = tramp_subject_symbol_at(round->world->subject, pc);
+    tramp_blame_last(round, tramp_report(round, "exit", "end", "it ran on into %s; it should %s",
+                                         next && next->start == pc ? next->name : "what lies past the end of its code",
+                                         wanted(round)));
+    round->over = true;
+}
+
 /* A file holds the real code of what is mocked, and only its entry is trapped. */
 static void before(tramp_round *round, void *data, const tramp_sighting *next)
 {
@@ -120,9 +139,10 @@ static void before(tramp_round *round, void *data, const tramp_sighting *next)
     const tramp_symbol *stub = round->world->stub;
     if (round->watch.last.pc - stub->start >= stub->size || next->pc - stub->start < stub->size)
         return;
+    tramp_check_end(round, next->pc);
     const tramp_symbol *symbol = tramp_subject_symbol_at(round->world->subject, next->pc);
     const tramp_callee *callee = symbol ? tramp_mock_callee_at(round->mock, symbol->function.entry) : NULL;
-    if (!callee || !symbol->size)
+    if (round->over || !callee || !symbol->size)
         return;
     tramp_blame_branch(round,
                        tramp_report(round, "exit", "destination", "it went to %s, past the entry of %s; it should %s",

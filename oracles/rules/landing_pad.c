@@ -12,7 +12,7 @@ static tramp_rule_use prepare(tramp_round *round, void **data)
 {
     tramp_scope *scope = round->mock->scope;
     if (!round->world->subject->landing_pads && !tramp_named_constant(scope, "landing_pads"))
-        return TRAMP_RULE_IRRELEVANT;
+        return scope->view->from_file ? TRAMP_RULE_NOT_ASKED : TRAMP_RULE_IRRELEVANT;
     unsigned *accepted = *data = TRAMP_NEW(round->world->arena, unsigned, 1);
     *accepted = TRAMP_PAD_CALL | TRAMP_PAD_VENEER |
                 (tramp_named_constant(scope, "functions_accept_jumps") ? TRAMP_PAD_JUMP : 0);
@@ -24,8 +24,7 @@ static void before(tramp_round *round, void *data, const tramp_sighting *next)
     (void)data;
     const tramp_watch *watch = &round->watch;
     const tramp_instruction *last = &watch->last.instruction;
-    /* After a mock has run, the last instruction is the call to it. */
-    bool arrived = last->needs_pad && (last->flow != TRAMP_FLOW_CALL || next->pc != watch->last.pc + last->length);
+    bool arrived = last->needs_pad && !watch->returned;
     if (last->length == 0 && round->step->kind != TRAMP_STEP_RESUME && !(next->instruction.is_pad & TRAMP_PAD_CALL))
         tramp_blame(round, tramp_report(round, "landing-pad", "entry", "the entry is not a landing pad for calls"),
                     next->pc);
@@ -52,6 +51,7 @@ const tramp_rule tramp_rule_landing_pad = {
     .name = "landing-pad",
     .about =
         "Where BTI or IBT is asked for, the entry and every indirect branch's destination is a fitting landing pad.",
+    .input = "the property for BTI or IBT (--set landing_pads=1)",
     .fits = fits,
     .prepare = prepare,
     .before = before,

@@ -7,6 +7,7 @@
 
 typedef enum tramp_rule_use {
     TRAMP_RULE_IRRELEVANT, /* the contract gives it nothing to check */
+    TRAMP_RULE_NOT_ASKED,  /* the code does not claim to follow it, which matters only if it is required by name */
     TRAMP_RULE_APPLIED,
     TRAMP_RULE_LACKS_INPUT
 } tramp_rule_use;
@@ -62,6 +63,8 @@ void tramp_check_demands(tramp_round *round);
 /* Ends the round after a load of an expression has failed, unless the subject can supply the page. */
 void tramp_report_unreadable(tramp_round *round, const char *rule, const char *who);
 
+/* In a watched round: ends it if the stub has got to `pc` by running past its own last instruction. */
+void tramp_check_end(tramp_round *round, uint64_t pc);
 /* Says what is wrong with a stop that is neither an expected call nor the exit. */
 void tramp_report_stop(tramp_round *round, const tramp_stop *stop);
 /* `fault` is what a run met after the `number`th store of a live patch. It may be null. */

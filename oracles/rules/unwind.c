@@ -35,7 +35,7 @@ static tramp_cfi *open_cfi(tramp_round *round)
 static tramp_rule_use prepare(tramp_round *round, void **data)
 {
     tramp_scope *scope = round->mock->scope;
-    if (tramp_named_constant(scope, "fragment"))
+    if (round->abi->fragment)
         return TRAMP_RULE_IRRELEVANT;
     unwinder *self = *data = TRAMP_NEW(round->world->arena, unwinder, 1);
     self->cfi = open_cfi(round);

@@ -189,6 +189,10 @@ static bool serve_stop(tramp_round *round, const tramp_stop *stop)
     bool faulted = stop->kind == TRAMP_STOP_FETCH_FAULT || stop->kind == TRAMP_STOP_READ_FAULT ||
                    stop->kind == TRAMP_STOP_WRITE_FAULT;
     round->stop = *stop;
+    if (arrived && round->pass.watched)
+        tramp_check_end(round, stop->pc);
+    if (round->over)
+        return false;
     if (arrived)
         tramp_mock_adopt(round->mock, stop->pc);
     tramp_call *call = arrived ? match_call(round, stop->pc) : NULL;

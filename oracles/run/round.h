@@ -42,6 +42,7 @@ typedef struct tramp_watch {
     tramp_sighting branch; /* the last that could change the flow */
     bool pending;          /* the effects of `last` have not been seen yet */
     bool undecided;        /* `branch` is conditional, and its way is not known yet */
+    bool returned;         /* a mock has run since `last` */
     uint64_t count;        /* of instructions */
     uint64_t previous_sp;  /* before `last`, with the bias */
     tramp_range *stores;   /* the bytes that `last` changed */
@@ -55,6 +56,7 @@ enum tramp_coverage { TRAMP_RAN = 1, TRAMP_TAKEN = 2, TRAMP_NOT_TAKEN = 4 };
 typedef struct tramp_survey {
     uint64_t lowest_sp;  /* with the bias */
     uint8_t *covered;    /* a byte for each of the stub's: the enum tramp_coverage of an instruction there */
+    bool forked;         /* the code chose its way, so other values may take it elsewhere */
     bool sampled;        /* most turns were not watched, so `covered` says little */
     bool synthetic;      /* a protocol was met that the real runtime never had */
     bool private_stores; /* the subject writes variables of its own, so every round must put them back */

@@ -10,6 +10,7 @@ enum {
     ROUNDS_AFTER_FAILURE = 16,
     WATCHED_TURNS = 100, /* of more than these, only a sample is watched and the rest are just run */
     SAMPLED_TURNS = 8,
+    WATCHED_FORKS = 16, /* rounds that are watched where a file's code chooses its way */
     MOST_ALIKE = 12
 };
 
@@ -121,6 +122,24 @@ static bool same_cause(const tramp_finding *a, const tramp_finding *b)
     return a->has_pc && b->has_pc && a->pc == b->pc && strcmp(a->rule, b->rule) == 0;
 }
 
+/* No unwind data can find a register that is lost, and a store into the caller's frame is bound to change it. */
+static tramp_result without_echoes(tramp_arena *arena, const tramp_result *all)
+{
+    static const struct {
+        const char *echo, *cause;
+    } echoes[] = {{"unwind", "register"}, {"memory", "stack-bounds"}};
+    tramp_result rest = {0};
+    for (const tramp_finding *finding = all->findings; finding < all->findings + all->finding_count; finding++) {
+        bool is_echo = false;
+        for (size_t i = 0; i < TRAMP_COUNT(echoes); i++)
+            is_echo |= strcmp(finding->rule, echoes[i].echo) == 0 &&
+                       tramp_result_fault(all, &(tramp_finding){.rule = echoes[i].cause, .place = finding->place});
+        if (!is_echo)
+            *TRAMP_APPEND(arena, rest.findings, rest.finding_count) = *finding;
+    }
+    return rest;
+}
+
 /* Findings of one rule that blame one instruction become one, which names all their places. */
 static void merge_findings(tramp_arena *arena, const tramp_result *all, tramp_result *result)
 {
@@ -147,6 +166,14 @@ static void merge_findings(tramp_arena *arena, const tramp_result *all, tramp_re
 static bool goes_on(const runner *at)
 {
     return !at->unchecked && !(at->trial->brief && at->seen.finding_count);
+}
+
+/* A provider's stubs branch only on what a case sets. A file's code may branch on any noise. */
+static bool may_fork(const runner *at, uint64_t number, uint64_t instructions)
+{
+    const tramp_round *round = at->round;
+    return round->survey.forked && round->mock->scope->view->from_file && number < at->trial->rounds &&
+           number < WATCHED_FORKS && instructions < round->abi->instruction_limit;
 }
 
 static tramp_pass watched_pass(size_t variant)
@@ -185,9 +212,12 @@ void tramp_trial_run(const tramp_trial *trial, tramp_result *result)
     /* Where an unwatched round saves no time it is not run with the same values again, unless to leave windows unspilt.
      */
     bool watched_counts = trial->quick->engine->always_steps && !round->isa->has_windows;
-    for (size_t i = 0; (i < round->script->variant_count || (i < watched && !at.failed)) && goes_on(&at) && !endless;
-         i++) {
+    uint64_t instructions = 0;
+    for (size_t i = 0; goes_on(&at) && !endless; i++) {
+        if (i >= round->script->variant_count && (at.failed || (i >= watched && !may_fork(&at, i, instructions))))
+            break;
         try_pass(&at, watched_pass(i));
+        instructions += round->watch.count;
         result->instructions = i ? result->instructions : round->watch.count;
         result->rounds += watched_counts && !at.unchecked;
         endless = round->watch.count >= round->abi->instruction_limit;
@@ -203,7 +233,8 @@ void tramp_trial_run(const tramp_trial *trial, tramp_result *result)
             end = number + ROUNDS_AFTER_FAILURE;
     }
     result->rounds += result->rounds == 0 && at.failed;
-    merge_findings(round->arena, &at.explained, result);
+    const tramp_result causes = without_echoes(round->arena, &at.explained);
+    merge_findings(round->arena, &causes, result);
     result->reason = at.unchecked;
     show(&at, result);
 }

@@ -67,7 +67,7 @@ void tramp_watch_begin(tramp_round *round)
     }
     tramp_watch *watch = &round->watch;
     watch->last = watch->branch = (tramp_sighting){.pc = round->now.word[round->isa->pc]};
-    watch->pending = watch->undecided = false;
+    watch->pending = watch->undecided = watch->returned = false;
     watch->previous_sp = tramp_round_sp(round);
     if (!watch->stores)
         watch->stores = TRAMP_NEW(world->arena, tramp_range, MOST_STORES);
@@ -81,6 +81,7 @@ void tramp_watch_absorb(tramp_round *round, const char *cause)
         tramp_history_event(round->history, cause ? TRAMP_EVENT_HELPER : TRAMP_EVENT_SIGNAL,
                             cause ? round->watch.branch.pc : round->watch.last.pc, cause, &round->now);
     compare_all(round, false);
+    round->watch.returned |= cause != NULL;
     round->watch.previous_sp = tramp_round_sp(round);
 }
 
@@ -165,6 +166,12 @@ bool tramp_watch_instruction(void *context, uint64_t pc)
     TRAMP_EACH_RULE(round, before, round, data, &next);
     if (round->patches)
         tramp_patch_log_run(round->patches, round->world->arena, (tramp_range){pc, next.instruction.length});
+    const tramp_instruction *branch = &watch->branch.instruction;
+    round->survey.forked |=
+        next.instruction.conditional || (branch->indirect && branch->flow != TRAMP_FLOW_RETURN && !watch->returned);
+    if (watch->returned)
+        watch->branch = (tramp_sighting){.pc = watch->branch.pc};
+    watch->returned = false;
     watch->last = next;
     if (next.instruction.flow != TRAMP_FLOW_NEXT)
         watch->branch = next;

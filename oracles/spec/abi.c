@@ -46,6 +46,7 @@ static void read_stack(tramp_scope *scope, tramp_abi *abi)
     if (__builtin_popcountll(abi->stack_alignment) != 1)
         tramp_refuse(scope->context, tramp_view_entry(scope->view, "names", "stack_alignment"),
                      "stack_alignment must be a power of two");
+    abi->fragment = tramp_named_constant(scope, "fragment");
     abi->always_aligned = tramp_named_constant(scope, "always_aligned");
     abi->stack_bias = stack_figure(scope, "stack_bias");
     abi->red_zone = stack_figure(scope, "red_zone");

@@ -19,6 +19,7 @@ typedef struct tramp_stack_area {
 typedef struct tramp_abi {
     uint64_t stack_alignment;
     bool always_aligned;
+    bool fragment; /* the code is only a piece of a function */
     uint64_t stack_bias;
     uint64_t red_zone;
     uint64_t pushed_by_call;

@@ -21,7 +21,8 @@ FUNCTIONS = {
 }
 FUNCTIONS["ppc64le"] = FUNCTIONS["ppc64"]
 HEADINGS = {"ppc64": '.section .opd, "aw"\n.align 3\nNAME: .quad 1f, .TOC.@tocbase, 0\n.text\n1:',
-            "ppc64le": ".abiversion 2\nNAME:"}
+            "ppc64le": ".abiversion 2\nNAME: addis r2, r12, .TOC. - NAME@ha\naddi r2, r2, .TOC. - NAME@l\n"
+                       ".localentry NAME, . - NAME"}
 FUNCTION = ["--symbol", "stub", "--oracle", "abi/function"]
 RESOLVER = ["--symbol", "stub", "--oracle", "abi/resolver"]
 KEEPS_RBX = "mov %rbx, %rsi\n{}\nmov %rsi, %rbx\nret"

@@ -1,0 +1,104 @@
+"""Code as people write and link it must pass, faults must not hide in it, and one cause gives one finding."""
+from support import ROOT, TARGETS, TOOLCHAINS, TestCase, judge, tool, trampcheck
+
+FUNCTION = ["--symbol", "stub", "--oracle", "abi/function"]
+UNBOX = ["--symbol", "stub", "--oracle", "mono/unbox", "--profile", "mono-6.8", "--bind", "target=method"]
+TRANSITION = ["--symbol", "stub", "--oracle", ROOT / "tests/e2e/plants/transition.json", "--bind", "helper=method"]
+
+HARDENED = """
+extern void use(char *);
+__thread long calls;
+long total;
+__attribute__((visibility("hidden"))) void __stack_chk_fail_local(void) { __builtin_trap(); }
+long stub(long x) { char text[64]; use(text); total += x; return ++calls + text[3]; }
+"""
+COMPILER_OPTIONS = {
+    "x86_64": ["-fcf-protection", "-Wl,-z,ibt"],
+    "aarch64": ["-mbranch-protection=standard"],
+    "sparc32": ["-m32", "-mcpu=v8", "-fno-asynchronous-unwind-tables"],
+}
+
+
+def sized(name, body):
+    return f".globl {name}\n.type {name}, @function\n{name}:\n{body}\n.size {name}, . - {name}\n"
+
+
+def with_cfi(name, body):
+    return f"{name}:\n.cfi_startproc\n{body}\n.cfi_endproc\n"
+
+
+class Idioms(TestCase):
+    def check(self, text, arguments=FUNCTION, target="x86_64", options=()):
+        return judge("check", self.link(target, text, options=options), *arguments, "--jobs", 1)
+
+    def assert_only(self, run, rule, words):
+        self.assert_status(run, 1)
+        for case in run.cases:
+            self.assertEqual([finding["rule"] for finding in case["findings"]], [rule], run.output)
+            self.assertIn(words, case["findings"][0]["message"])
+
+    def test_hardened_code_with_thread_locals_and_a_plt_passes(self):
+        source = self.write("hardened.c", HARDENED)
+        for target in TARGETS:
+            with self.subTest(target):
+                tool(f"{TOOLCHAINS[target][0]}-linux-gnu-gcc", "-O2", "-fPIC", "-shared", "-nostdlib",
+                     "-fstack-protector-strong", "-ftls-model=initial-exec", *COMPILER_OPTIONS.get(target, []),
+                     source, "-o", self.folder / "stub.so")
+                self.assert_status(trampcheck("check", self.folder / "stub.so", *FUNCTION, "--rounds", 2), 0)
+
+    def test_code_that_runs_off_its_end_fails_although_its_neighbour_finishes_the_job(self):
+        method = sized("method", "ret")
+        self.assert_status(self.check(sized("stub", "add $16, %rdi\njmp method") + method, UNBOX), 0)
+        self.assert_only(self.check(sized("stub", "add $16, %rdi") + method, UNBOX), "exit", "ran on into method")
+        for body in ("nop", "xor %eax, %eax\njnz stub"):
+            self.assert_only(self.check(sized("stub", body) + method), "exit", "ran on into method")
+
+    def test_a_delay_slot_may_be_the_last_instruction_before_the_target(self):
+        method = sized("method", "retl\nnop")
+        self.assert_status(self.check(sized("stub", "ba method\nadd %o0, 16, %o0") + method, UNBOX, "sparc64"), 0)
+        self.assert_only(self.check(sized("stub", "add %o0, 16, %o0") + method, UNBOX, "sparc64"), "exit", "ran on")
+
+    def test_a_symbol_without_a_size_ends_with_its_unwind_data(self):
+        stub = with_cfi("stub", "push %rax\n.cfi_adjust_cfa_offset 8\ncall inner\npop %rax\n"
+                                ".cfi_adjust_cfa_offset -8\nret")
+        text = stub + with_cfi("inner", "ret")
+        self.assert_status(self.check(text, [*FUNCTION, "--require", "unwind"]), 0)
+        self.assert_only(self.check(text, [*FUNCTION, "--set", "reserved=4"]), "code-size", "takes 8 bytes")
+
+    def test_every_instruction_is_watched_on_both_sides_of_a_branch(self):
+        for jump in ("jz", "jnz"):
+            run = self.check(sized("stub", f"test $1, %dil\n{jump} 1f\nmov %rdi, -200(%rsp)\n1: ret"))
+            self.assert_only(run, "stack-bounds", "below the stack pointer")
+
+    def test_requiring_landing_pads_of_code_that_claims_none_fails(self):
+        text = sized("stub", "ret")
+        self.assert_only(self.check(text, [*FUNCTION, "--require", "landing-pad"]), "landing-pad", "is required")
+
+    def test_an_exported_elfv2_function_cannot_count_on_its_toc(self):
+        use = "addis r3, r2, count@toc@ha\nld r3, count@toc@l(r3)\nblr"
+        entry = "addis r2, r12, .TOC. - stub@ha\naddi r2, r2, .TOC. - stub@l\n.localentry stub, . - stub\n"
+        for body, status in ((use, 1), (entry + use, 0)):
+            text = ".abiversion 2\n.data\n.align 3\ncount: .quad 0\n.text\n" + sized("stub", body)
+            self.assert_status(self.check(text, target="ppc64le", options=["-shared"]), status)
+
+    def test_a_named_stub_that_would_go_unjudged_is_refused(self):
+        text = sized("stub", "ret") + sized("rgctx_fetch_trampoline_rgctx_0", "ret")
+        both = ["--symbol", "stub", "--symbol", "rgctx_fetch_trampoline_rgctx_0", "--profile", "mono-6.8"]
+        self.assert_refused(self.check(text, both), "no contract is known for stub")
+        never = self.write("never.json", {"format": 1, "id": "never", "extend": "abi/function", "when": "word == 4"})
+        self.assert_refused(self.check(text, [*FUNCTION, "--oracle", never]), "never has no case")
+
+    def test_a_lost_register_is_not_also_blamed_on_the_unwind_data(self):
+        self.assert_only(self.check(with_cfi("stub", "mov %rdi, %rbx\nret")), "register", "rbx")
+        moved = with_cfi("stub", "mov %rbx, %rax\nmov %rdi, %rbx\nmov %rax, %rbx\nret")
+        self.assert_only(self.check(moved), "unwind", "rbx")
+
+    def test_a_store_into_the_callers_frame_is_one_finding(self):
+        self.assert_only(self.check(sized("stub", "mov %rdi, 8(%rsp)\nret")), "stack-bounds", "caller's frame")
+
+    def test_a_wrong_field_of_an_lmf_is_not_also_a_late_one(self):
+        fill, link = "lea {}(%rsp), %rax\nmov %rax, 8(%rsp)\n", "mov %rsp, (%rbx)\n"
+        for middle, words in ((fill.format(24) + link, "is wrong at the call"), (link + fill.format(32), "before it")):
+            body = ("push %rbx\nsub $16, %rsp\nmov %rdi, %rbx\nmov (%rbx), %rax\nmov %rax, (%rsp)\n" + middle +
+                    "mov %rsp, %rdi\ncall method\npop (%rbx)\npop %rax\npop %rbx\nret")
+            self.assert_only(self.check(sized("stub", body) + sized("method", "ret"), TRANSITION), "lmf", words)
