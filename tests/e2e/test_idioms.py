@@ -39,7 +39,7 @@ class Idioms(TestCase):
 
     def test_hardened_code_with_thread_locals_and_a_plt_passes(self):
         source = self.write("hardened.c", HARDENED)
-        for target in TARGETS:
+        for target in (target for target in TARGETS if TOOLCHAINS[target][0]):
             with self.subTest(target):
                 tool(f"{TOOLCHAINS[target][0]}-linux-gnu-gcc", "-O2", "-fPIC", "-shared", "-nostdlib",
                      "-fstack-protector-strong", "-ftls-model=initial-exec", *COMPILER_OPTIONS.get(target, []),
