@@ -5,7 +5,7 @@
 extern const struct tramp_shapes tramp_riscv64_shapes;
 extern const struct tramp_passing tramp_riscv64_passing;
 
-enum { WORD = 8, INSTRUCTION = 4, LONGEST_TRANSFER = LONGEST_CONSTANT };
+enum { WORD = 8, INSTRUCTION = 4, LONGEST_LOAD = LONGEST_CONSTANT + 2 * INSTRUCTION, LONGEST_TRANSFER = LONGEST_LOAD + INSTRUCTION };
 
 static void move(tramp_emitter *e, tramp_reg to, tramp_reg from)
 {
@@ -24,7 +24,13 @@ static void constant(tramp_emitter *e, tramp_reg to, uint64_t value)
 
 static void load_slot(tramp_emitter *e, tramp_reg to, tramp_addr slot)
 {
-    tramp_riscv64_load_relative(&e->code, to, slot);
+    int64_t distance = tramp_distance(&e->code, slot);
+    if (fits_signed(upper_part(distance), 32)) {
+        tramp_riscv64_load_relative(&e->code, to, slot);
+    } else {
+        u_type(&e->code, AUIPC, to, 0);
+        tramp_riscv64_load(&e->code, to, WORD, to, distance);
+    }
 }
 
 static void load(tramp_emitter *e, tramp_reg to, tramp_reg base, int64_t offset)
@@ -147,7 +153,7 @@ const tramp_target tramp_riscv64_target = {
     .minimal_frame = WORD,
     .unwind = {.sp = SP, .return_address = RA},
     .longest = {.constant = LONGEST_CONSTANT,
-                .load_slot = 2 * INSTRUCTION,
+                .load_slot = LONGEST_LOAD,
                 .call = LONGEST_TRANSFER,
                 .jump = LONGEST_TRANSFER,
                 .hand_over = LONGEST_CONSTANT + LONGEST_TRANSFER},

@@ -121,11 +121,12 @@ uint32_t tramp_riscv64_word(const uint8_t *bytes)
 static const tramp_pattern control[] = {
     {0x0000607f, 0x00002063, {UNDEFINED}},
     {0x0000007f, 0x00000063, {.flow = TRAMP_FLOW_JUMP, .conditional = true}},
-    {0x00000fff, 0x0000006f, {.flow = TRAMP_FLOW_JUMP}},
-    {0x0000007f, 0x0000006f, {.flow = TRAMP_FLOW_CALL}},
+    /* Only a link in ra or t0 makes a call. A PLT entry's jump leaves its own address in t1. */
+    {0x00000dff, 0x000000ef, {.flow = TRAMP_FLOW_CALL}},
+    {0x0000007f, 0x0000006f, {.flow = TRAMP_FLOW_JUMP}},
     {0xffffffff, 0x00008067, {.flow = TRAMP_FLOW_RETURN}},
-    {0x00007fff, 0x00000067, {.flow = TRAMP_FLOW_JUMP, .indirect = true}},
-    {0x0000707f, 0x00000067, {.flow = TRAMP_FLOW_CALL, .indirect = true}},
+    {0x00007dff, 0x000000e7, {.flow = TRAMP_FLOW_CALL, .indirect = true}},
+    {0x0000707f, 0x00000067, {.flow = TRAMP_FLOW_JUMP, .indirect = true}},
     {0xffffffff, 0x00000073, {.flow = TRAMP_FLOW_SYSTEM_CALL}},
     {0x0000307f, 0x00000073, {.forbidden = true}}, /* ebreak, and the privileged instructions */
     {0xffffffff, 0xc0001073, {.forbidden = true}}, /* unimp */

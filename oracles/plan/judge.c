@@ -268,7 +268,7 @@ static tramp_stage *hear(tramp_judge *judge, tramp_stage *stage, bool brief, tra
 static void note_absence(const tramp_stage *stage, tramp_result *result)
 {
     if (stage->outcome == TRAMP_MISSING)
-        result->missing = stage->scope.view->stub;
+        result->missing = stage->missing;
     else if (stage->outcome == TRAMP_BROKEN)
         *TRAMP_APPEND(stage->context.arena, result->findings, result->finding_count) =
             (tramp_finding){.rule = TRAMP_PROVIDER_RULE, .place = "make", .message = stage->absent};

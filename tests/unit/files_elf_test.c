@@ -24,7 +24,7 @@ static const struct toolchain {
     {"sparc64", "sparc64", "-64 -K PIC", "", 8, true, "call \\name; nop"},
     {"riscv64", "riscv64", "-mno-relax", "", 8, false, "call \\name@plt"},
 };
-enum { X86_64, AARCH64, S390X, PPC32, PPC64, PPC64LE, SPARC32, SPARC64 };
+enum { X86_64, AARCH64, S390X, PPC32, PPC64, PPC64LE, SPARC32, SPARC64, RISCV64 };
 
 #define EACH_TOOLCHAIN(tools) \
     for (const struct toolchain *(tools) = toolchains; (tools) < toolchains + TRAMP_COUNT(toolchains); (tools)++)
@@ -156,7 +156,7 @@ FILE_TEST(plt_slots_are_named_and_bound_where_the_file_has_the_callee)
     {
         build(bench, tools, calling, "-shared");
         REQUIRE(BENCH_READ(bench, .path = "a.elf", .has_base = true, .base = BASE));
-        bool is_code = tools == &toolchains[PPC32] || tools >= &toolchains[SPARC32];
+        bool is_code = tools == &toolchains[PPC32] || strncmp(tools->target, "sparc", 5) == 0;
         const tramp_symbol *outer = bench_symbol(bench, "add", is_code ? TRAMP_SYMBOL_FUNCTION : TRAMP_SYMBOL_IMPORT);
         const tramp_function *inner = &bench_symbol(bench, "inner", TRAMP_SYMBOL_STUB)->function;
         tramp_addr slot = BASE + slot_by_readelf(bench, "inner");
@@ -197,6 +197,11 @@ FILE_TEST(an_object_with_complete_code_loads_as_it_is)
     EACH_TOOLCHAIN(tools)
     {
         assemble(bench, tools, complete);
+        /* Its assembler leaves even the length of a function to the linker. */
+        if (tools == &toolchains[RISCV64]) {
+            CHECK_CONTAINS(BENCH_REFUSAL(bench, .path = "a.o"), "relocations in .eh_frame; link it");
+            continue;
+        }
         REQUIRE(BENCH_READ(bench, .path = "a.o", .has_base = true, .base = 0x5000));
         check_complete(bench, tools);
         CHECK_EQUAL(bench_symbol(bench, "first", TRAMP_SYMBOL_STUB)->start, 0x5000);
