@@ -5,7 +5,12 @@
 extern const struct tramp_shapes tramp_riscv64_shapes;
 extern const struct tramp_passing tramp_riscv64_passing;
 
-enum { WORD = 8, INSTRUCTION = 4, LONGEST_LOAD = LONGEST_CONSTANT + 2 * INSTRUCTION, LONGEST_TRANSFER = LONGEST_LOAD + INSTRUCTION };
+enum {
+    WORD = 8,
+    INSTRUCTION = 4,
+    LONGEST_LOAD = LONGEST_CONSTANT + 2 * INSTRUCTION,
+    LONGEST_TRANSFER = LONGEST_LOAD + INSTRUCTION
+};
 
 static void move(tramp_emitter *e, tramp_reg to, tramp_reg from)
 {

@@ -23,10 +23,10 @@ static bool find_code(tramp_stage *stage)
     stage->world.stub = stage->subject.symbols;
     stage->outcome = outcome;
     const char *stub = stage->scope.view->stub;
-    if (outcome == TRAMP_MISSING) {
-        stage->missing = reason && *reason ? tramp_format(stage->context.arena, "%s (%s)", stub, reason) : stub;
+    stage->missing = reason && *reason ? tramp_format(stage->context.arena, "%s (%s)", stub, reason) : stub;
+    if (outcome == TRAMP_MISSING)
         stage->absent = tramp_format(stage->context.arena, "%s does not provide %s", provider->name, stage->missing);
-    } else if (outcome == TRAMP_REFUSED)
+    else if (outcome == TRAMP_REFUSED)
         stage->absent = tramp_format(stage->context.arena, "%s refused: %s", provider->name, reason);
     else if (outcome == TRAMP_BROKEN)
         stage->absent = tramp_format(stage->context.arena, "asked for the stub, %s %s", provider->name, reason);

@@ -13,6 +13,7 @@ typedef struct tramp_stage {
     tramp_context context;
     tramp_scope scope;
     tramp_outcome outcome;
+    const char *missing;  /* with TRAMP_MISSING: what the provider has yet to write */
     const char *absent;   /* why the provider gave no code; then nothing below is set */
     tramp_setting *found; /* bindings that runs of the code have shown */
     size_t found_count;

@@ -1,6 +1,7 @@
 """The porting guide's console blocks, run in order in a copy of examples/. In an output line, ... is any text."""
 import os
 import re
+import shlex
 import shutil
 import subprocess
 
@@ -30,3 +31,18 @@ class Guide(support.TestCase):
             for line in shown:
                 pattern = ".*".join(map(re.escape, re.split(r" ?\.\.\. ?", line)))
                 self.assertTrue(any(re.fullmatch(pattern, printed) for printed in output), f"{command}: {line}")
+
+
+class NewIsaGuide(support.TestCase):
+    page = (ROOT / "docs/new-isa.md").read_text()
+
+    def test_its_example_has_each_file_that_it_names(self):
+        paths = set(re.findall(r"`(\w+/[\w/]+\.(?:c|h|def|json|s|sh|py))`", self.page)) - {"oracles/passing/ISA.c"}
+        self.assertGreater(len(paths), 20)
+        self.assertEqual([path for path in paths if not (ROOT / path.replace("ISA", "riscv64")).exists()], [])
+
+    def test_its_checks_of_single_steps_pass(self):
+        steps = re.findall(r"^    build/trampcheck ((?:run|emit) .*(?:'|abi/).*)$", self.page, re.MULTILINE)
+        self.assertGreater(len(steps), 3)
+        for step in steps:
+            self.assert_status(support.trampcheck(*shlex.split(step)), 0)

@@ -151,9 +151,10 @@ TEST(decodes_riscv64)
 {
     DECODES("riscv64", {"addi a0, a1, 100", ""}, {"addi sp, sp, -16", "rv64gc"}, {"ret", "return rv64gc"},
             {"jalr zero, 8(t1)", "jump indirect"}, {"jalr t1", "call indirect rv64gc"}, {"jal .", "call"},
-            {"j .", "jump rv64gc"}, {"bltu a0, a1, .", "jump conditional"}, {"beqz a0, .", "jump conditional rv64gc"},
-            {"ecall", "system"}, {"ebreak", "forbidden rv64gc"}, {"mret", "forbidden"}, {"frcsr a0", ""},
-            {"rdcycle a0", "exotic"}, {"fadd.d fa0, fa1, fa2", ""}, {"sraiw a0, a1, 3", ""}, {"divuw a0, a1, a2", ""},
+            {"jalr t1, t3", "jump indirect"}, {"jal t0, .", "call"}, {"j .", "jump rv64gc"},
+            {"bltu a0, a1, .", "jump conditional"}, {"beqz a0, .", "jump conditional rv64gc"}, {"ecall", "system"},
+            {"ebreak", "forbidden rv64gc"}, {"mret", "forbidden"}, {"frcsr a0", ""}, {"rdcycle a0", "exotic"},
+            {"fadd.d fa0, fa1, fa2", ""}, {"sraiw a0, a1, 3", ""}, {"divuw a0, a1, a2", ""},
             {"amoswap.d a0, a1, (a2)", "align8[12+0]"}, {"sh1add a0, a1, a2", "rva22"}, {"clz a0, a1", "rva22"},
             {"vle8.v v0, (a0)", "exotic rva23"}, {".short 0", "undefined rv64gc"});
 }
