@@ -6,7 +6,7 @@ extern const struct tramp_shapes tramp_loongarch64_shapes;
 extern const struct tramp_passing tramp_loongarch64_passing;
 
 enum { WORD = 8, JIRL_BITS = COMPARE_BITS + 2, LONGEST_CONSTANT = 4 * INSTRUCTION };
-enum { LONGEST_TRANSFER = LONGEST_CONSTANT + INSTRUCTION };
+enum { LONGEST_LOAD = LONGEST_CONSTANT + 3 * INSTRUCTION, LONGEST_TRANSFER = LONGEST_LOAD + INSTRUCTION };
 
 static void move(tramp_emitter *e, tramp_reg to, tramp_reg from)
 {
@@ -61,7 +61,13 @@ void tramp_loongarch64_access(tramp_emitter *e, enum la_opcode op, tramp_reg reg
 
 static void load_slot(tramp_emitter *e, tramp_reg to, tramp_addr slot)
 {
-    load_relative(&e->code, to, slot);
+    int64_t distance = tramp_distance(&e->code, slot);
+    if (fits_signed(high_part(distance, LOW_BITS), HIGH_BITS)) {
+        load_relative(&e->code, to, slot);
+    } else {
+        format_1ri20(&e->code, PCADDU12I, to, 0);
+        tramp_loongarch64_access(e, LD_D, to, to, distance);
+    }
 }
 
 static void load(tramp_emitter *e, tramp_reg to, tramp_reg base, int64_t offset)
@@ -194,7 +200,7 @@ const tramp_target tramp_loongarch64_target = {
     .minimal_frame = WORD,
     .unwind = {.sp = SP, .return_address = RA},
     .longest = {.constant = LONGEST_CONSTANT,
-                .load_slot = 2 * INSTRUCTION,
+                .load_slot = LONGEST_LOAD,
                 .call = LONGEST_TRANSFER,
                 .jump = LONGEST_TRANSFER,
                 .hand_over = LONGEST_CONSTANT + LONGEST_TRANSFER},

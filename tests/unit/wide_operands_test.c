@@ -16,7 +16,8 @@ typedef struct subject {
 static const subject subjects[] = {{"s390x", "r1", "r2", "r0"},
                                    {"sparc32", "g4", "o0", "g5"},
                                    {"sparc64", "g4", "o0", "g5"},
-                                   {"riscv64", "t1", "a0", "t3"}};
+                                   {"riscv64", "t1", "a0", "t3"},
+                                   {"loongarch64", "t8", "a0", "t7"}};
 
 typedef struct bench {
     const subject *subject;
