@@ -1,6 +1,8 @@
 /* The names under which the built-in provider asks for parameters, offsets and roles. */
 #include "corpus/builtin_request.h"
 
+#include "corpus/builtin.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -9,7 +11,9 @@ enum { PROBLEM_SIZE = 256, FIELD_NAME_SIZE = 32 };
 
 const tramp_target *tramp_builtin_target(const tramp_provider *provider, const tramp_request *request)
 {
-    return provider->context ? provider->context : tramp_target_find(request->target);
+    /* A wrapper that passes itself on has a context of its own kind. */
+    bool is_copy = provider->make == tramp_builtin_provider.make && provider->apply == tramp_builtin_provider.apply;
+    return is_copy && provider->context ? provider->context : tramp_target_find(request->target);
 }
 
 void tramp_order_fail(tramp_order *order, const char *format, ...)

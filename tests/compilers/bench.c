@@ -141,8 +141,8 @@ static const char *run(bench *b, tramp_function function, uint64_t return_to)
         poke(b, b->sp, b->isa->word_size, RETURN);
     if (tools->entry)
         *named_register(b, tools->entry) = function.entry;
-    if (function.toc)
-        *named_register(b, "r2") = function.toc;
+    if (function.toc && tools->toc)
+        *named_register(b, tools->toc) = function.toc;
     memcpy(b->before, b->data, DATA_SIZE);
     b->engine->operations->start(b->engine, &b->state);
     tramp_stop stop = b->engine->operations->run(b->engine, INSTRUCTION_LIMIT, NULL);

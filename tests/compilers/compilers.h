@@ -20,6 +20,7 @@ typedef struct toolchain {
     const char *compiler;
     const char *link;             /* the register for the return address; null if that is pushed */
     const char *entry;            /* the register that holds a function's own address; may be null */
+    const char *toc;              /* the register for a function's TOC, if the compiler's code needs it */
     unsigned bias, return_offset; /* SPARC's */
     unsigned callees_bytes;       /* of its caller's frame, that every callee may write */
 } toolchain;

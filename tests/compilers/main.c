@@ -17,8 +17,8 @@ enum { GENERATED = 1000, SEED = 1, MOST_SHOWN = 10, LARGEST_CONTRACT = 1 << 20 }
 static const toolchain toolchains[] = {
     {"s390x", "s390x-linux-gnu-gcc", "r14", .callees_bytes = 160},
     {"ppc32", "powerpc-linux-gnu-gcc", "lr", .callees_bytes = 8},
-    {"ppc64", "powerpc64-linux-gnu-gcc", "lr", .callees_bytes = 112},
-    {"ppc64le", "powerpc64le-linux-gnu-gcc -mno-vsx", "lr", .entry = "r12", .callees_bytes = 32},
+    {"ppc64", "powerpc64-linux-gnu-gcc", "lr", .toc = "r2", .callees_bytes = 112},
+    {"ppc64le", "powerpc64le-linux-gnu-gcc -mno-vsx", "lr", .entry = "r12", .toc = "r2", .callees_bytes = 32},
     {"sparc32", "sparc64-linux-gnu-gcc -m32 -mcpu=v8", "o7", .return_offset = 8, .callees_bytes = 92},
     {"sparc64", "sparc64-linux-gnu-gcc", "o7", .bias = 2047, .return_offset = 8, .callees_bytes = 176},
     {"x86_64", "x86_64-linux-gnu-gcc", NULL, .callees_bytes = 0},

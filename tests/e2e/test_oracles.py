@@ -40,7 +40,8 @@ class BuiltIn(support.TestCase):
 
     def test_a_branch_at_its_limit_is_short_and_one_step_past_it_is_not(self):
         for target, branch in (("s390x", "brcl"), ("ppc32", "b"), ("ppc64le", "b"), ("sparc64", "bicc"),
-                               ("x86_64", "rel32"), ("aarch64", "b"), ("loongarch64", "b"),
+                               ("x86_64", "rel32"), ("aarch64", "b"), ("riscv64", "jal"), ("riscv64", "auipc"),
+                               ("loongarch64", "b"),
                                ("loongarch64", "pcaddu18i")):
             cases = judge("run", "mono/unbox/boxed", "--target", target, "--profile", "mono-6.8").cases
             size = {case["id"].split("=")[-1][:-1]: case["code_size"] for case in cases}
