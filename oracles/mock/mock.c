@@ -287,6 +287,8 @@ void tramp_mock_open(tramp_mock *mock)
     *stub = (tramp_callee){.name = world->stub->name, .function = world->stub->function};
     tramp_term term = callee_term(mock, stub);
     tramp_binding_add(world->arena, &term.members, "size", tramp_number_term(mock->scope, world->stub->size), NULL);
+    tramp_binding_add(world->arena, &term.members, "local_entry",
+                      tramp_number_term(mock->scope, world->stub->local_entry), NULL);
     tramp_binding_add(world->arena, &term.members, "reserved", tramp_number_term(mock->scope, world->stub->reserved),
                       NULL);
     tramp_binding_add(world->arena, &mock->names, "stub", term, NULL);

@@ -47,14 +47,15 @@ static void spill_windows(tramp_round *round)
                                              "a register window cannot be saved: its frame is at 0x%" PRIx64, address));
 }
 
-/* A linker's call stub saves the TOC in the caller's frame, which only a stub that keeps its TOC there can bear. */
+/* A linker's call stub saves the TOC in the caller's frame, which only a stub that keeps its TOC there can bear.
+ * A tail call has no frame, and goes through no such stub. */
 static void use_toc_slot(tramp_round *round)
 {
     const tramp_isa *isa = round->isa;
     const tramp_region *stack = round->world->stack;
     uint64_t offset = tramp_round_sp(round) + round->abi->toc_slot - stack->address;
     uint16_t toc = round->abi->toc_register.word;
-    if (offset > stack->size - isa->word_size)
+    if (offset > stack->size - isa->word_size || tramp_round_sp(round) == stack->origin)
         return;
     uint64_t held = tramp_load(stack->live + offset, isa->word_size, isa->big_endian);
     if (held != round->entry.word[toc] && held != round->world->stub->function.toc)

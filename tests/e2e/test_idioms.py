@@ -81,6 +81,25 @@ class Idioms(TestCase):
             text = ".abiversion 2\n.data\n.align 3\ncount: .quad 0\n.text\n" + sized("stub", body)
             self.assert_status(self.check(text, target="ppc64le", options=["-shared"]), status)
 
+    def test_a_powerpc_function_looks_after_both_tocs(self):
+        headings = {
+            "ppc64": (40, '.section .opd, "aw"\n.align 3\nstub: .quad 1f, .TOC.@tocbase, 0\n.text\n1:\n'),
+            "ppc64le": (24, ".abiversion 2\nstub: addis r2, r12, .TOC. - stub@ha\naddi r2, r2, .TOC. - stub@l\n"
+                            ".localentry stub, . - stub\n"),
+        }
+        frame = "mflr r0\nstd r0, 16(r1)\nstdu r1, -112(r1)\n{}\naddi r1, r1, 112\nld r0, 16(r1)\nmtlr r0\nblr"
+        for target, (slot, heading) in headings.items():
+            save, restore = f"std r2, {slot}(r1)\n", f"ld r2, {slot}(r1)"
+            call = "lis r12, 0x2000\nmtctr r12\nbctrl\n"
+            with self.subTest(target):
+                self.assert_status(self.check(heading + frame.format(save + call + restore), target=target), 0)
+                self.assert_only(self.check(heading + frame.format(save + call), target=target), "linkage", "r2")
+                self.assert_only(self.check(heading + save + "blr", target=target), "stack-bounds", "caller's frame")
+
+    def test_risc_v_code_may_use_the_global_pointer(self):
+        text = ".data\ncount: .zero 4096\n.text\n" + sized("stub", "ld a0, -2040(gp)\nret")
+        self.assert_status(self.check(text, target="riscv64"), 0)
+
     def test_a_named_stub_that_would_go_unjudged_is_refused(self):
         text = sized("stub", "ret") + sized("rgctx_fetch_trampoline_rgctx_0", "ret")
         both = ["--symbol", "stub", "--symbol", "rgctx_fetch_trampoline_rgctx_0", "--profile", "mono-6.8"]
