@@ -8,6 +8,9 @@ static tramp_rule_use prepare(tramp_round *round, void **data)
     const tramp_symbol *stub = round->world->stub;
     uint64_t *reserved = *data = TRAMP_NEW(round->world->arena, uint64_t, 1);
     *reserved = tramp_named_constant(round->mock->scope, "reserved");
+    if (*reserved && !stub->size)
+        tramp_refuse(round->mock->scope->context, NULL,
+                     "%s has no size to hold against 'reserved': give its symbol a .size", stub->name);
     *reserved = *reserved ? *reserved : stub->reserved;
     return *reserved && stub->size ? TRAMP_RULE_APPLIED : TRAMP_RULE_LACKS_INPUT;
 }

@@ -113,36 +113,55 @@ void tramp_report_stop(tramp_round *round, const tramp_stop *stop)
     tramp_blame(round, finding, stop->pc);
 }
 
+/* Whether the instruction that ran last, or the one in whose delay slot it was, always branches. */
+static bool has_branched(const tramp_watch *watch)
+{
+    const tramp_instruction *branch = &watch->branch.instruction;
+    return watch->last.pc - watch->branch.pc <= (branch->delayed ? branch->length : 0U) &&
+           branch->flow != TRAMP_FLOW_NEXT && !branch->conditional;
+}
+
 /* What follows a stub in a file may do the rest of its work, but only for as long as the two are linked that way. */
 void tramp_check_end(tramp_round *round, uint64_t pc)
 {
     const tramp_symbol *stub = round->world->stub;
     const tramp_watch *watch = &round->watch;
-    const tramp_instruction *branch = &watch->branch.instruction;
-    bool branched = watch->last.pc - watch->branch.pc <= (branch->delayed ? branch->length : 0U) &&
-                    branch->flow != TRAMP_FLOW_NEXT && !branch->conditional && !watch->returned;
-    if (!round->mock->scope->view->from_file || round->step->exit == TRAMP_EXIT_FALLS_THROUGH || round->abi->fragment ||
-        pc != stub->start + stub->size || watch->last.pc + watch->last.instruction.length != pc ||
-        watch->last.pc - stub->start >= stub->size || branched)
+    if (pc != stub->start + stub->size || pc != watch->own.pc + watch->own.instruction.length || !stub->size ||
+        !round->mock->scope->view->from_file || round->step->exit == TRAMP_EXIT_FALLS_THROUGH || round->abi->fragment)
+        return;
+    if (!watch->returned && (watch->last.pc != watch->own.pc || has_branched(watch)))
         return;
     const tramp_symbol *next = tramp_subject_symbol_at(round->world->subject, pc);
-    tramp_blame_last(round, tramp_report(round, "exit", "end", "it ran on into %s; it should %s",
-                                         next && next->start == pc ? next->name : "what lies past the end of its code",
-                                         wanted(round)));
+    tramp_finding *finding =
+        tramp_report(round, "exit", "end", "it ran on into %s; it should %s",
+                     next && next->start == pc ? next->name : "what lies past the end of its code", wanted(round));
+    if (watch->returned)
+        tramp_add_detail(round, finding,
+                         "it ends with a call, and a mock returns unless the contract's exit is \"stays\"");
+    tramp_blame(round, finding, watch->own.pc);
     round->over = true;
+}
+
+/* A stub without a size may be left at any branch. */
+static bool may_leave(const tramp_round *round, uint64_t pc)
+{
+    const tramp_symbol *stub = round->world->stub;
+    const tramp_sighting *last = &round->watch.last;
+    if (!stub->size)
+        return pc != last->pc + last->instruction.length && !round->watch.returned;
+    return last->pc - stub->start < stub->size && pc - stub->start >= stub->size;
 }
 
 /* A file holds the real code of what is mocked, and only its entry is trapped. */
 static void before(tramp_round *round, void *data, const tramp_sighting *next)
 {
     (void)data;
-    const tramp_symbol *stub = round->world->stub;
-    if (round->watch.last.pc - stub->start >= stub->size || next->pc - stub->start < stub->size)
-        return;
     tramp_check_end(round, next->pc);
+    if (round->over || !may_leave(round, next->pc))
+        return;
     const tramp_symbol *symbol = tramp_subject_symbol_at(round->world->subject, next->pc);
     const tramp_callee *callee = symbol ? tramp_mock_callee_at(round->mock, symbol->function.entry) : NULL;
-    if (round->over || !callee || !symbol->size)
+    if (!callee || !symbol->size || round->world->stub->start - symbol->start < symbol->size)
         return;
     tramp_blame_branch(round,
                        tramp_report(round, "exit", "destination", "it went to %s, past the entry of %s; it should %s",

@@ -39,6 +39,7 @@ typedef struct tramp_stray {
 /* What is known in a watched round. */
 typedef struct tramp_watch {
     tramp_sighting last;   /* the instruction that was begun last */
+    tramp_sighting own;    /* the last within the stub's range */
     tramp_sighting branch; /* the last that could change the flow */
     bool pending;          /* the effects of `last` have not been seen yet */
     bool undecided;        /* `branch` is conditional, and its way is not known yet */

@@ -66,7 +66,7 @@ void tramp_watch_begin(tramp_round *round)
             memcpy(region->seen + part.address, region->live + part.address, part.size);
     }
     tramp_watch *watch = &round->watch;
-    watch->last = watch->branch = (tramp_sighting){.pc = round->now.word[round->isa->pc]};
+    watch->last = watch->own = watch->branch = (tramp_sighting){.pc = round->now.word[round->isa->pc]};
     watch->pending = watch->undecided = watch->returned = false;
     watch->previous_sp = tramp_round_sp(round);
     if (!watch->stores)
@@ -173,6 +173,8 @@ bool tramp_watch_instruction(void *context, uint64_t pc)
         watch->branch = (tramp_sighting){.pc = watch->branch.pc};
     watch->returned = false;
     watch->last = next;
+    if (pc - round->world->stub->start < round->world->stub->size)
+        watch->own = next;
     if (next.instruction.flow != TRAMP_FLOW_NEXT)
         watch->branch = next;
     watch->undecided |= next.instruction.conditional;

@@ -53,10 +53,24 @@ class Idioms(TestCase):
         for body in ("nop", "xor %eax, %eax\njnz stub"):
             self.assert_only(self.check(sized("stub", body) + method), "exit", "ran on into method")
 
+    def test_a_missing_return_after_a_call_through_the_plt_is_blamed_on_the_call(self):
+        text = sized("stub", "push %rax\ncall abort@PLT") + sized("next", "pop %rax\nret")
+        run = self.check(text, options=["-shared"])
+        self.assert_only(run, "exit", "ran on into next")
+        self.assertIn("> +0x1 ", run.stdout)
+
+    def test_a_jump_past_the_entry_of_its_target_is_named_so_without_a_size_too(self):
+        run = self.check("stub: add $16, %rdi\njmp method + 1\n" + sized("method", "nop\nret"), UNBOX)
+        self.assert_only(run, "exit", "past the entry of target")
+
     def test_a_delay_slot_may_be_the_last_instruction_before_the_target(self):
         method = sized("method", "retl\nnop")
         self.assert_status(self.check(sized("stub", "ba method\nadd %o0, 16, %o0") + method, UNBOX, "sparc64"), 0)
         self.assert_only(self.check(sized("stub", "add %o0, 16, %o0") + method, UNBOX, "sparc64"), "exit", "ran on")
+
+    def test_an_unbox_stub_for_sparc_may_jump_through_g1_as_monos_does(self):
+        text = "stub: sethi %hi(method), %g1\njmp %g1 + %lo(method)\nadd %o0, 8, %o0\nmethod: retl\nnop"
+        self.assert_status(self.check(text, UNBOX, "sparc32"), 0)
 
     def test_a_symbol_without_a_size_ends_with_its_unwind_data(self):
         stub = with_cfi("stub", "push %rax\n.cfi_adjust_cfa_offset 8\ncall inner\npop %rax\n"
@@ -64,6 +78,7 @@ class Idioms(TestCase):
         text = stub + with_cfi("inner", "ret")
         self.assert_status(self.check(text, [*FUNCTION, "--require", "unwind"]), 0)
         self.assert_only(self.check(text, [*FUNCTION, "--set", "reserved=4"]), "code-size", "takes 8 bytes")
+        self.assert_refused(self.check("stub: nop\nret", [*FUNCTION, "--set", "reserved=1"]), "has no size")
 
     def test_every_instruction_is_watched_on_both_sides_of_a_branch(self):
         for jump in ("jz", "jnz"):
