@@ -53,7 +53,7 @@ tramp_cell *tramp_plan_cells(tramp_arena *arena, const tramp_plan *plan, size_t 
     for (size_t i = 0; i < plan->count; i++) {
         const void *key[] = {plan->cases[i].view->isa, plan->cases[i].view->contract};
         size_t number = tramp_table_enter(arena, &known, key, sizeof key)->number;
-        if (number == *count)
+        if (number >= *count)
             (void)TRAMP_APPEND(arena, cells, *count);
         *TRAMP_APPEND(arena, cells[number].cases, cells[number].count) = i;
     }

@@ -139,7 +139,7 @@ static void add_target(tramp_planner *planner, const tramp_isa *isa, const docum
                        const documents *contracts)
 {
     const tramp_options *options = planner->plan->options;
-    const tramp_document *only = options->profiles.count == 1 ? profiles->items[0] : NULL;
+    const tramp_document *only = options->profiles.count && profiles->count == 1 ? profiles->items[0] : NULL;
     bool general = options->oracles.count || !options->profiles.count || (only && !tramp_runtime_of(only));
     for (size_t i = 0; general && i < contracts->count; i++)
         if (!tramp_runtime_of(contracts->items[i]))

@@ -19,8 +19,8 @@ static tramp_range watched_part(const tramp_round *round, const tramp_region *re
 
 static void note_store(tramp_watch *watch, uint64_t address)
 {
-    tramp_range *last = watch->store_count ? &watch->stores[watch->store_count - 1] : NULL;
-    if (last && (last->address + last->size == address || watch->store_count == MOST_STORES))
+    tramp_range *last = &watch->stores[watch->store_count ? watch->store_count - 1 : 0];
+    if (watch->store_count && (last->address + last->size == address || watch->store_count == MOST_STORES))
         last->size = address >= last->address ? address + 1 - last->address : last->size;
     else
         watch->stores[watch->store_count++] = (tramp_range){address, 1};

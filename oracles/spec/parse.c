@@ -165,8 +165,9 @@ static const tramp_layout_type *layout_argument(parser *in)
 
 static tramp_term function(parser *in, const char *name)
 {
-    if (width_named(name))
-        return narrowed(in, closed_by(in, ')'), width_named(name), *name == 'i');
+    unsigned width = width_named(name);
+    if (width)
+        return narrowed(in, closed_by(in, ')'), width, *name == 'i');
     if (strcmp(name, "new") == 0)
         return (tramp_term){.kind = TRAMP_TERM_NEW, .size = size_closed_by(in, ')')};
     if (strcmp(name, "bytes") == 0) {

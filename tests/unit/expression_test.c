@@ -9,7 +9,8 @@ static void check_value(tramp_arena *arena, const tramp_plan *plan, const char *
     tramp_error error = {0};
     tramp_term term;
     if (CHECK(try_expression(arena, plan, text, &term, &error), "%s: %s", text, error.message))
-        CHECK(term.number->kind == TRAMP_CONSTANT && term.number->value == expected, "%s is not as in C", text);
+        CHECK(term.number && term.number->kind == TRAMP_CONSTANT && term.number->value == expected, "%s is not as in C",
+              text);
 }
 
 #pragma GCC diagnostic ignored "-Wparentheses"
