@@ -41,6 +41,18 @@ static void refresh_memory(tramp_round *round)
                      stack->origin - lowest);
 }
 
+/* The first round runs watched and then plain, so one round is enough to see each flag both set and clear. */
+static void invert_flags(tramp_round *round)
+{
+    const tramp_isa *isa = round->isa;
+    tramp_state flags = {{0}};
+    for (const tramp_register *reg = isa->registers; reg < isa->registers + isa->register_count; reg++)
+        if (reg->kind == TRAMP_REGISTER_FLAGS)
+            tramp_register_mark(reg, &flags);
+    for (size_t i = 0; i < isa->state_words; i++)
+        round->now.word[i] ^= flags.word[i] & round->free_bits->word[i];
+}
+
 static void enter(tramp_round *round)
 {
     size_t words = round->isa->state_words;
@@ -49,6 +61,8 @@ static void enter(tramp_round *round)
     if (afresh) {
         memcpy(round->now.word, round->initial->word, words * sizeof(uint64_t));
         tramp_noise_blend(round->world->noise, tramp_round_draw(round), round->now.word, round->free_bits->word, words);
+        if (round->pass.number == 0 && !round->pass.contrary)
+            invert_flags(round);
     }
     memcpy(round->entry.word, round->now.word, words * sizeof(uint64_t));
     const tramp_claims *claims = &given->variants[round->pass.variant % given->count];

@@ -85,6 +85,22 @@ class Idioms(TestCase):
             run = self.check(sized("stub", f"test $1, %dil\n{jump} 1f\nmov %rdi, -200(%rsp)\n1: ret"))
             self.assert_only(run, "stack-bounds", "below the stack pointer")
 
+    def test_one_round_shows_a_lost_flag_whichever_way_it_is_forced(self):
+        for operation in ("crset", "crclr"):
+            run = self.check(f"stub: {operation} 9\nblr", [*FUNCTION, "--rounds", 1], "ppc32")
+            self.assert_only(run, "register", "cr2")
+
+    def test_resetting_the_rounding_mode_is_not_keeping_it(self):
+        resets = {
+            "x86_64": ("fninit", "ret"), "aarch64": ("msr fpcr, xzr", "ret"), "ppc64le": ("mtfsfi 7, 0", "blr"),
+            "s390x": ("srnm 0", "br %r14"), "riscv64": ("fsrmi 0", "ret"),
+            "sparc32": ("st %g0, [%sp + 68]\nld [%sp + 68], %fsr", "retl\nnop"),
+            "loongarch64": ("movgr2fcsr $fcsr0, $zero", "ret"),
+        }
+        for target, (reset, leave) in resets.items():
+            with self.subTest(target):
+                self.assert_only(self.check(f"stub: {reset}\n{leave}", target=target), "register", "not preserved")
+
     def test_requiring_landing_pads_of_code_that_claims_none_fails(self):
         text = sized("stub", "ret")
         self.assert_only(self.check(text, [*FUNCTION, "--require", "landing-pad"]), "landing-pad", "is required")
