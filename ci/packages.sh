@@ -26,6 +26,13 @@ packages_for() {
         done
         ;;
     test-engines | test-newer) packages_for test ;;
+    test-alarms)
+        echo python3 clang-14
+        for machine in s390x powerpc powerpc64 powerpc64le sparc64 aarch64 x86-64; do
+            echo "binutils-$machine-linux-gnu"
+            [ "$machine" = x86-64 ] || echo "gcc-$machine-linux-gnu"
+        done
+        ;;
     test-browser) echo python3 qemu-user chromium binutils-aarch64-linux-gnu ;;
     test-real)
         echo python3 gdb mono-mcs qemu-user libc6-arm64-cross libc6-s390x-cross libc6-ppc64el-cross

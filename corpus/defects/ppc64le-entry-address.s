@@ -7,7 +7,7 @@
  * @fault other_register: linkage: r12 does not hold the entry address of helper
  */
 .include "powerpc.inc"
-mocked callee
+mocked neighbour, callee
 
 function stub
     mflr r0
