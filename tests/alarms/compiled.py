@@ -21,6 +21,7 @@ MACHINES = {
     "sparc64": ("sparcv9", []),
     "x86_64": ("x86_64", ["-fcf-protection=branch"]),
     "aarch64": ("aarch64", ["-mbranch-protection=bti"]),
+    "riscv64": ("riscv64", []),
 }
 
 

@@ -48,9 +48,19 @@ class Compilers(unittest.TestCase):
             # In a frame that is realigned through r10, the slots are still sought from rbp after it is restored.
             "x86_64": {r"rb[xp]|r1[2-5]": r"(pop rbp|leave); lea rsp, \[r10 - 8\]$"},
         }
-        for target, name, case in self.each_case(compiled.gcc, sorted(compiled.MACHINES.keys() - SPARC), LEVELS):
+        targets = sorted(compiled.MACHINES.keys() - {*SPARC, "riscv64"})
+        for target, name, case in self.each_case(compiled.gcc, targets, LEVELS):
             with self.subTest(name):
                 self.assert_only(case, known.get(target, {}))
+
+    def test_gcc_on_riscv_is_wrong_only_where_it_saves_a_register_below_sp(self):
+        """Where a large frame is made in two steps, the first can be too short for the last FP register."""
+        for _, name, case in self.each_case(compiled.gcc, ["riscv64"], LEVELS):
+            with self.subTest(name):
+                self.assertNotEqual(case["status"], "unchecked", case)
+                if case["findings"]:
+                    self.assertEqual({finding["rule"] for finding in case["findings"]}, {"stack-bounds"}, case)
+                    self.assertRegex(next(wrong_values(case))[1], r"fsd fs\d+, -8\(sp\)$")
 
     def test_clang_passes_where_its_unwind_data_is_exact(self):
         for _, name, case in self.each_case(compiled.clang, [*SPARC, "x86_64"], LEVELS):
