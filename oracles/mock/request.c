@@ -140,8 +140,10 @@ tramp_outcome tramp_request_stub(tramp_scope *scope, const tramp_provider *provi
 {
     answerer answers = open_answers(scope, roles, address);
     *subject = (tramp_subject){0};
-    *reason = "it gave no reason";
+    *reason = NULL;
     tramp_outcome outcome = provider->make(provider, &answers.request, subject, reason);
+    if (!*reason && outcome != TRAMP_MISSING)
+        *reason = "it gave no reason";
     if (scope->context->error->failed)
         longjmp(*scope->context->escape, 1);
     const char *flaw = outcome == TRAMP_MADE ? tramp_product_flaw(subject) : NULL;
