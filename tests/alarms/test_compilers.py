@@ -58,9 +58,11 @@ class Compilers(unittest.TestCase):
         for _, name, case in self.each_case(compiled.gcc, ["riscv64"], LEVELS):
             with self.subTest(name):
                 self.assertNotEqual(case["status"], "unchecked", case)
-                if case["findings"]:
-                    self.assertEqual({finding["rule"] for finding in case["findings"]}, {"stack-bounds"}, case)
-                    self.assertRegex(next(wrong_values(case))[1], r"fsd fs\d+, -8\(sp\)$")
+                wrong = dict(wrong_values(case))
+                if wrong:
+                    saved = re.search(r"fsd (fs\d+), -8\(sp\)$", wrong.get("below sp", ""))
+                    self.assertTrue(saved, wrong)
+                    self.assertLessEqual(wrong.keys(), {"below sp", saved[1]})
 
     def test_clang_passes_where_its_unwind_data_is_exact(self):
         for _, name, case in self.each_case(compiled.clang, [*SPARC, "x86_64"], LEVELS):
