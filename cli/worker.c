@@ -41,7 +41,7 @@ static _Noreturn void serve(const tramp_tasks *tasks, int socket, int answers)
     _exit(EXIT_SUCCESS);
 }
 
-static void become_worker(pid_t parent, const sigset_t *signals)
+static void become_worker(pid_t parent, const sigset_t *signals, bool quiet)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent)
@@ -51,6 +51,8 @@ static void become_worker(pid_t parent, const sigset_t *signals)
     tramp_on_exhaustion(NULL);
     /* A crash is an expected outcome here, and what an emulator prints must stay out of a report on standard output. */
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+    if (quiet)
+        dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
     dup2(STDERR_FILENO, STDOUT_FILENO);
 }
 
@@ -66,7 +68,7 @@ bool tramp_worker_start(tramp_worker *worker, const tramp_tasks *tasks, const si
         process = fork();
     if (process == 0) {
         close(ends[0]);
-        become_worker(parent, signals);
+        become_worker(parent, signals, tasks->quiet);
         serve(tasks, ends[1], answers);
     }
     if (process < 0)

@@ -11,6 +11,7 @@ typedef struct tramp_frame {
     int64_t handed;         /* the top bytes of that, which the specific trampoline has pushed already */
     int64_t outgoing;       /* by how much stack arguments lengthen the minimal frame */
     int64_t return_address; /* open_frame sets it: where it left the return address, unless a window holds that */
+    int64_t caller_sp;      /* likewise, if it also left the stack pointer that it found; else zero */
 } tramp_frame;
 
 typedef struct tramp_emitter tramp_emitter;

@@ -21,7 +21,8 @@ static const tramp_format_row rows[] = {
     {0x0e00001f, 0x0a00001f, {RN, RM}, .width = BIT(31)},                                 /* cmp, tst */
     {0x0e000000, 0x0a000000, {RT, RM}, .width = BIT(31)},                                 /* three registers */
     {0x7c000000, 0x14000000, .offset = BIT(0)},                                           /* b, bl */
-    {0xff000010, 0x54000000, .offset = BIT(5), .condition = BIT(0)},                      /* b.cond */
+    {0xff00001f, 0x5400000e, .offset = BIT(5), .condition = BIT(1)}, /* b.al, whose opposite means the same */
+    {0xff000010, 0x54000000, .offset = BIT(5), .condition = BIT(0)}, /* b.cond */
     {0x7e000000, 0x34000000, {RT}, .offset = BIT(5), .width = BIT(31), .condition = BIT(24)}, /* cbz */
     {0x7e000000, 0x36000000, {RT}, .offset = BIT(5), .condition = BIT(24)},                   /* tbz */
     {0xfe000000, 0xd6000000, .registers = {BIT(6)}},                                          /* br, blr, ret */

@@ -30,6 +30,7 @@ static const tramp_format_row rows[] = {
     {OP(3) | ALL_OF_RD | 31 * RS1, OP(2), .offset = 0},                          /* flushw, a bare restore */
     {OP(3) | ALL_OF_RD | IMMEDIATE, OP(2) | IMMEDIATE, {RS1}, .offset = BIT(3)}, /* jmp, cmp */
     {OP(3) | ALL_OF_RD, OP(2), .registers = {RS1, RS2}},
+    {OP(3) | OP3(63), OP(2) | OP3(0x28), .registers = {RD}},              /* rd, which has no second source */
     {OP(3) | OP3(63), OP(2) | OP3(0x34), .registers = {2 * RD, 2 * RS2}}, /* floating point */
     {OP(3) | IMMEDIATE, OP(2) | IMMEDIATE, {RD, RS1}, .offset = BIT(3)},
     {OP(3), OP(2), .registers = {RD, RS2}},

@@ -239,6 +239,7 @@ static void open_frame(tramp_emitter *e)
     add(e, R15, R15, -e->frame.size);
     tramp_unwind_cfa_offset(&e->unwind, e->frame.size + MINIMAL_FRAME);
     e->frame.return_address = e->frame.size + R14_SAVE_SLOT;
+    e->frame.caller_sp = e->frame.return_address + WORD;
 }
 
 static void leave(tramp_emitter *e)

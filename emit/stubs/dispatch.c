@@ -8,6 +8,7 @@ typedef struct search {
     tramp_emitter *e;
     tramp_reg key;
     const tramp_function *fail;
+    const tramp_imt_entry *first, *last;
 } search;
 
 static void jump_through_scratch(tramp_emitter *e)
@@ -34,13 +35,20 @@ static void compare_with(const search *in, const tramp_imt_entry *entry)
         OP(e)->compare(e, in->key, e->scratch);
 }
 
+/* Whether the keys on both sides, which the search has passed on its way here, leave no other value. */
+static bool is_enclosed(const search *in, const tramp_imt_entry *entry)
+{
+    uint64_t lowest = entry == in->first ? 0 : entry[-1].key + 1;
+    return entry->key == lowest && entry != in->last && entry[1].key == entry->key + 1;
+}
+
 /* Each key is compared at most once, and tells all three: below, found and above. */
 static void search_near(const search *in, const tramp_imt_entry *entries, size_t count, tramp_label *miss)
 {
     tramp_emitter *e = in->e;
     size_t middle = count / 2, above_count = count - middle - 1;
     tramp_label below = {0}, above = {0};
-    if (count > 1 || in->fail) {
+    if (count > 1 || (in->fail && !is_enclosed(in, entries))) {
         compare_with(in, &entries[middle]);
         if (above_count)
             OP(e)->branch_if(e, in->key, TRAMP_BELOW, e->scratch, &below);
@@ -92,10 +100,10 @@ bool tramp_emit_imt(const tramp_site *site, const tramp_layout *layout, const tr
     for (size_t i = 1; i < count; i++)
         if (entries[i].key <= entries[i - 1].key)
             tramp_buffer_fail(&e->code, "the key of entry %zu is not above the one before it", i);
-    if (!tramp_require_role(e, layout->rgctx_register, "IMT"))
+    if (count == 0 || !tramp_require_role(e, layout->rgctx_register, "IMT"))
         return tramp_finish(e);
     tramp_enter(AT(e));
-    search_far(&(search){e, layout->rgctx_register, fail}, entries, count);
+    search_far(&(search){e, layout->rgctx_register, fail, entries, entries + count - 1}, entries, count);
     return tramp_finish(e);
 }
 

@@ -54,7 +54,7 @@ static void fill(tramp_emitter *e, const tramp_places *places, tramp_reg (*value
 static void fill_structures(tramp_emitter *e, const tramp_layout *layout, const tramp_generic_frame *frame)
 {
     tramp_reg sp = e->target->sp;
-    fill(AT(e), &frame->caller_sp, tramp_caller_sp, TRAMP_ABSENT);
+    fill(AT(e), &frame->caller_sp, tramp_caller_sp, e->frame.caller_sp ? e->frame.caller_sp : TRAMP_ABSENT);
     fill(AT(e), &frame->return_address, tramp_return_address, e->frame.return_address);
     fill(AT(e), &frame->zero, zero, TRAMP_ABSENT);
     if (layout->lmf.regs != TRAMP_ABSENT && layout->regs_place != TRAMP_REGS_IN_LMF) {

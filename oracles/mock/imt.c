@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { MOST_ENTRIES = 1 << 14, GAPS_PER_KEY = 3 };
+enum { MOST_ENTRIES = 1 << 14, GAPS_PER_KEY = 3, FEW_ENTRIES = 32 };
 
 typedef struct imt {
     uint64_t count, first, step, mask;
@@ -20,15 +20,15 @@ static bool is_key(const imt *table, uint64_t value)
     return value >= table->first && distance % table->step == 0 && distance / table->step < table->count;
 }
 
-/* Both neighbours of each key, and the outer keys with their top bit turned over, which a narrow comparison would miss.
- */
+/* Both neighbours of each key, and the key with its top bit turned over, which a narrow comparison would miss. In a
+ * large table only the outer keys have that. */
 static size_t list_gaps(const imt *table, uint64_t *gaps)
 {
     size_t count = 0;
     for (uint64_t i = 0, key = table->first; i < table->count; i++, key += table->step) {
         const uint64_t near[GAPS_PER_KEY] = {key - 1, key + 1, key ^ (table->mask ^ table->mask >> 1)};
-        bool outer = i == 0 || i + 1 == table->count;
-        for (size_t j = 0; j < (outer ? 3U : 2U); j++)
+        bool turned = table->count <= FEW_ENTRIES || i == 0 || i + 1 == table->count;
+        for (size_t j = 0; j < (turned ? 3U : 2U); j++)
             if (!is_key(table, near[j] & table->mask))
                 gaps[count++] = near[j] & table->mask;
     }

@@ -277,6 +277,8 @@ void tramp_mock_open(tramp_mock *mock)
     lay_roles(mock, false);
     lay_caller(mock);
     lay_roles(mock, true);
+    /* So that a narrow store cannot turn a pointer to a block into one to the stack. */
+    tramp_world_leap(world);
     fill_slots(mock);
     find_outside_role(mock);
     name_labels(mock);

@@ -81,6 +81,9 @@ tramp_term tramp_rgctx_chain(tramp_mock *mock, const tramp_block *block)
         levels[0] = tramp_member(scope, &vtable, "rgctx", block->entry, false).number->value;
     }
     for (size_t depth = 0; depth < shape.array_count; depth++) {
+        /* In a whole chain, a narrow test takes each link for null. */
+        if (!*block->argument && levels[depth])
+            tramp_world_leap(world);
         uint64_t array = add_array(mock, &shape, depth);
         if (levels[depth])
             tramp_world_plant_word(world, levels[depth], array);

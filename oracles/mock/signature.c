@@ -11,7 +11,6 @@ typedef struct native_call {
     tramp_claimer c;
     tramp_mock *mock;
     tramp_claims *prepared, *passed, *owned, *returned, *stored;
-    tramp_region *structs; /* filled from its end down */
 } native_call;
 
 static tramp_leaf_values fresh_values(const tramp_claimer *c, const tramp_passed *value)
@@ -22,22 +21,21 @@ static tramp_leaf_values fresh_values(const tramp_claimer *c, const tramp_passed
     return values;
 }
 
-/* The first struct ends where its page does, to catch a wide load. The others are aligned no better than they must. */
-static const tramp_expression *place_struct(native_call *call, const tramp_passed *value)
+/* In even rounds it ends where its page does, to catch a wide load. In odd ones it is aligned no better than it must.
+ */
+static const tramp_expression *place_struct(const native_call *call, const tramp_passed *value)
 {
-    if (!call->structs) {
-        const char *name = "the struct arguments";
-        uint64_t page = tramp_mock_space(call->mock, name, TRAMP_PAGE_SIZE);
-        call->structs = tramp_world_add(call->mock->world, name, page, TRAMP_PAGE_SIZE);
-        call->structs->in_use = (tramp_range){page + TRAMP_PAGE_SIZE, 0};
-        call->structs->refreshed = true;
-    }
-    tramp_range *used = &call->structs->in_use;
-    uint64_t address = used->address - value->size;
-    if (used->size)
-        address = address / 16 * 16 - value->alignment;
-    *used = (tramp_range){address, used->address + used->size - address};
-    return tramp_literal(call->c.arena, address);
+    const tramp_claimer *c = &call->c;
+    uint64_t page = tramp_mock_space(call->mock, value->name, TRAMP_PAGE_SIZE), end = page + TRAMP_PAGE_SIZE;
+    uint64_t last = end - value->size, awkward = last / 16 * 16 - value->alignment;
+    tramp_region *region = tramp_world_add(call->mock->world, value->name, page, TRAMP_PAGE_SIZE);
+    region->in_use = (tramp_range){awkward, end - awkward};
+    region->refreshed = true;
+    const tramp_expression *odd = tramp_node(c->arena, (tramp_expression){.kind = TRAMP_TURN, .value = 2});
+    return tramp_node(c->arena, (tramp_expression){.kind = TRAMP_CHOOSE,
+                                                   .condition = odd,
+                                                   .left = tramp_literal(c->arena, awkward),
+                                                   .right = tramp_literal(c->arena, last)});
 }
 
 /* A double within a quarter of a unit in the single's last place, so that only rounding to nearest gives the single. */

@@ -41,6 +41,12 @@ uint64_t tramp_world_place(tramp_world *world, uint64_t size)
     return address;
 }
 
+void tramp_world_leap(tramp_world *world)
+{
+    if (world->isa->word_size == 8)
+        world->next_free = (world->next_free | UINT32_MAX) + 1;
+}
+
 static tramp_region *new_region(tramp_world *world, uint64_t address, uint64_t size, unsigned access)
 {
     tramp_region *region = TRAMP_NEW(world->arena, tramp_region, 1);

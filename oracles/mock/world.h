@@ -67,6 +67,9 @@ static inline uint64_t tramp_thread_pointer(const tramp_world *world)
 
 /* Free address space, well clear of the subject and of all that was placed before. Zero if there is none. */
 uint64_t tramp_world_place(tramp_world *world, uint64_t size);
+/* On a 64-bit target, what is placed next starts at a multiple of 4 GiB: its high half is new, and its low half zero.
+ */
+void tramp_world_leap(tramp_world *world);
 /* Pages of noise, from `address` on. */
 tramp_region *tramp_world_add(tramp_world *world, const char *name, uint64_t address, uint64_t size);
 /* The page at an address, made if need be from the subject's bytes, with traps around its code. */

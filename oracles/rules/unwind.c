@@ -10,8 +10,9 @@ enum { WIDEST = 16, FLAGS_WORD = 4 };
 
 typedef struct unwinder {
     tramp_cfi *cfi;
-    uint64_t cfa, link;  /* the right answers */
-    uint64_t other_link; /* a return address that the stub may put in place of its own, or zero */
+    int sp_column;
+    uint64_t cfa, sp, link; /* the right answers */
+    uint64_t other_link;    /* a return address that the stub may put in place of its own, or zero */
     bool switches_stacks;
     const tramp_register **kept; /* in this step */
     size_t kept_count;
@@ -42,6 +43,8 @@ static tramp_rule_use prepare(tramp_round *round, void **data)
     if (!tramp_cfi_frame(self->cfi, round->world->stub->function.entry))
         return TRAMP_RULE_LACKS_INPUT;
     self->cfa = tramp_named_constant(scope, "caller.sp + cfa_offset");
+    self->sp = tramp_named_constant(scope, "caller.sp");
+    self->sp_column = tramp_term_parse(scope, "sp", NULL, false).reg.dwarf;
     self->link = tramp_named_constant(scope, "unwound_link");
     self->other_link = tramp_named_constant(scope, "other_link");
     self->switches_stacks = tramp_named_constant(scope, "switches_stacks");
@@ -177,6 +180,18 @@ static bool check_cfa(tramp_round *round, const unwinder *self)
     return location.number == self->cfa;
 }
 
+/* An unwinder takes sp from where it was saved, if the data says so, as s390x's does. */
+static void check_saved_sp(tramp_round *round, const unwinder *self)
+{
+    tramp_location location;
+    uint64_t words[WIDEST / 8] = {0};
+    if (rule_for(round, self, self->sp_column, &location) != RULE_GIVEN || location.kind != TRAMP_LOCATION_MEMORY)
+        return;
+    fetch(round, &location, round->isa->word_size, words);
+    if (is_usable(round, self, "sp", location) && words[0] != self->sp)
+        report(round, self, "sp", source_text(round, location), self->sp, words[0]);
+}
+
 static void check_frame(tramp_round *round, const unwinder *self)
 {
     static const char place[] = "return address";
@@ -190,6 +205,7 @@ static void check_frame(tramp_round *round, const unwinder *self)
     }
     if (!check_cfa(round, self))
         return;
+    check_saved_sp(round, self);
     uint64_t words[WIDEST / 8] = {0};
     fetch(round, &location, round->isa->word_size, words);
     if (is_usable(round, self, place, location) && words[0] != self->link &&

@@ -47,6 +47,7 @@ uint64_t tramp_evaluate(tramp_round *round, const tramp_expression *expression)
         return value_of(round, expression);
     case TRAMP_FRESH: {
         uint64_t value = wrap(round, tramp_mix(round->key, expression->value));
+        value = round->pass.blank && value >> 32 ? value >> 32 << 32 : value;
         return value ? value : 1;
     }
     case TRAMP_TURN:

@@ -80,8 +80,7 @@ static void destroy_registers(tramp_round *round, const tramp_call *call, const 
     uint64_t callers_toc = round->now.word[toc];
     bool shares_toc = round->abi->linkage != TRAMP_LINKAGE_PLAIN && called_directly(round, return_address) &&
                       (!callee->function.toc || callee->function.toc == callers_toc);
-    tramp_noise_blend(round->world->noise, tramp_round_draw(round), round->now.word, call->destroys->word,
-                      round->isa->state_words);
+    tramp_round_spoil(round, call->destroys);
     for (size_t i = 0; round->pass.contrary && i < round->isa->state_words; i++) {
         uint64_t mask = call->destroys->word[i];
         if (__builtin_popcountll(mask) < FEW_BITS)

@@ -53,6 +53,14 @@ static void invert_flags(tramp_round *round)
         round->now.word[i] ^= flags.word[i] & round->free_bits->word[i];
 }
 
+void tramp_round_spoil(tramp_round *round, const tramp_state *bits)
+{
+    size_t words = round->isa->state_words;
+    tramp_noise_blend(round->world->noise, tramp_round_draw(round), round->now.word, bits->word, words);
+    for (size_t i = 0; round->pass.blank && i < words; i++)
+        round->now.word[i] &= ~bits->word[i];
+}
+
 static void enter(tramp_round *round)
 {
     size_t words = round->isa->state_words;
@@ -60,7 +68,7 @@ static void enter(tramp_round *round)
     bool afresh = round->step->kind != TRAMP_STEP_RESUME;
     if (afresh) {
         memcpy(round->now.word, round->initial->word, words * sizeof(uint64_t));
-        tramp_noise_blend(round->world->noise, tramp_round_draw(round), round->now.word, round->free_bits->word, words);
+        tramp_round_spoil(round, round->free_bits);
         if (round->pass.number == 0 && !round->pass.contrary)
             invert_flags(round);
     }

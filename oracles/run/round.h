@@ -17,6 +17,7 @@ typedef struct tramp_pass {
     bool signals;   /* before each instruction, all that a signal handler may overwrite is overwritten */
     bool spills;    /* mocks spill the register windows, which a callee may do or not */
     bool contrary;  /* mocks invert the flags that they destroy, which noise could leave as they were */
+    bool blank;     /* zeros take the place of noise in registers, and in the low half of a fresh 64-bit word */
     bool thorough;  /* compare all memory, not only what is in use */
     bool explained; /* keep the history that findings are explained from */
 } tramp_pass;
@@ -131,6 +132,9 @@ static inline uint64_t tramp_round_draw(tramp_round *round)
 {
     return tramp_mix(~round->key, round->draws++);
 }
+
+/* Overwrites these bits of the registers. */
+void tramp_round_spoil(tramp_round *round, const tramp_state *bits);
 
 /* The callee that the stub should reach next; null if that is a computed address. */
 const tramp_callee *tramp_round_awaited(const tramp_round *round);

@@ -11,6 +11,8 @@ enum {
     WATCHED_TURNS = 100, /* of more than these, only a sample is watched and the rest are just run */
     SAMPLED_TURNS = 8,
     WATCHED_FORKS = 16, /* rounds that are watched where a file's code chooses its way */
+    BLANK_PERIOD = 16,
+    FIRST_BLANK = 4,
     MOST_ALIKE = 12
 };
 
@@ -228,6 +230,7 @@ void tramp_trial_run(const tramp_trial *trial, tramp_result *result)
         try_pass(&at, (tramp_pass){.number = number,
                                    .variant = (size_t)(number / 2),
                                    .spills = number % 2,
+                                   .blank = round->abi->blank_rounds && number % BLANK_PERIOD == FIRST_BLANK,
                                    .thorough = number + 1 == end});
         if (at.failed && end - number > ROUNDS_AFTER_FAILURE)
             end = number + ROUNDS_AFTER_FAILURE;

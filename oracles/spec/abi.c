@@ -48,6 +48,8 @@ static void read_stack(tramp_scope *scope, tramp_abi *abi)
                      "stack_alignment must be a power of two");
     abi->fragment = tramp_named_constant(scope, "fragment");
     abi->always_aligned = tramp_named_constant(scope, "always_aligned");
+    abi->back_chain = tramp_named_constant(scope, "back_chain");
+    abi->blank_rounds = tramp_named_constant(scope, "blank_rounds");
     abi->stack_bias = stack_figure(scope, "stack_bias");
     abi->red_zone = stack_figure(scope, "red_zone");
     abi->pushed_by_call = stack_figure(scope, "pushed_by_call");

@@ -19,7 +19,8 @@ typedef struct tramp_stack_area {
 typedef struct tramp_abi {
     uint64_t stack_alignment;
     bool always_aligned;
-    bool fragment; /* the code is only a piece of a function */
+    bool fragment;   /* the code is only a piece of a function */
+    bool back_chain; /* the word at sp points to the frame before */
     uint64_t stack_bias;
     uint64_t red_zone;
     uint64_t pushed_by_call;
@@ -34,6 +35,7 @@ typedef struct tramp_abi {
     uint64_t toc_slot;
     size_t cpu_level;
     uint64_t instruction_limit;
+    bool blank_rounds;
 } tramp_abi;
 
 void tramp_abi_read(tramp_scope *scope, tramp_abi *abi);
