@@ -26,9 +26,10 @@ static tramp_leaf_values fresh_values(const tramp_claimer *c, const tramp_passed
 static const tramp_expression *place_struct(const native_call *call, const tramp_passed *value)
 {
     const tramp_claimer *c = &call->c;
-    uint64_t page = tramp_mock_space(call->mock, value->name, TRAMP_PAGE_SIZE), end = page + TRAMP_PAGE_SIZE;
+    const char *name = tramp_format(c->arena, "the page of %s", value->name);
+    uint64_t page = tramp_mock_space(call->mock, name, TRAMP_PAGE_SIZE), end = page + TRAMP_PAGE_SIZE;
     uint64_t last = end - value->size, awkward = last / 16 * 16 - value->alignment;
-    tramp_region *region = tramp_world_add(call->mock->world, value->name, page, TRAMP_PAGE_SIZE);
+    tramp_region *region = tramp_world_add(call->mock->world, name, page, TRAMP_PAGE_SIZE);
     region->in_use = (tramp_range){awkward, end - awkward};
     region->refreshed = true;
     const tramp_expression *odd = tramp_node(c->arena, (tramp_expression){.kind = TRAMP_TURN, .value = 2});

@@ -77,7 +77,7 @@ class Signatures(support.TestCase):
         self.assert_finding(self.check_stub("x86_64", SINGLE="double"), "xmm0 (parameter 2) is wrong")
 
     def test_a_struct_that_goes_by_reference_must_be_copied(self):
-        self.assert_finding(self.check_stub("s390x", BIG="big *", DEREFERENCE=""), "the struct arguments")
+        self.assert_finding(self.check_stub("s390x", BIG="big *", DEREFERENCE=""), "the page of parameter 3")
 
     def test_a_function_gets_buffers_counts_and_its_stack_arguments(self):
         for target in COMPILERS:
