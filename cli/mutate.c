@@ -20,6 +20,7 @@ struct mutating {
     const tramp_cell *cells;
     tramp_mutant_log *logs; /* for each cell; shared with the workers */
     size_t *begun;          /* how far each log had come at its last crash */
+    size_t *crashes;        /* for each cell */
     size_t *tasks, *retries;
     size_t retry_count;
     cJSON **entries;
@@ -41,7 +42,9 @@ static bool work(void *context, size_t index, tramp_arena *scratch, FILE *out, t
 static void take_answer(void *context, size_t index, const char *text, size_t size)
 {
     struct mutating *self = context;
-    self->entries[self->tasks[index]] = tramp_json_parse(self->arena, "a worker's answer", text, size, self->error);
+    size_t cell = self->tasks[index];
+    self->entries[cell] = tramp_json_parse(self->arena, "a worker's answer", text, size, self->error);
+    cJSON_AddNumberToObject(self->entries[cell], "crashes", (double)self->crashes[cell]);
 }
 
 /* A mutant can crash the emulator. Its cell then goes on from the next. */
@@ -51,6 +54,7 @@ static void take_loss(void *context, size_t index, const char *reason)
     index = self->tasks[index];
     if (self->logs[index].begun > self->begun[index]) {
         self->begun[index] = self->logs[index].begun;
+        self->crashes[index]++;
         *TRAMP_APPEND(self->arena, self->retries, self->retry_count) = index;
     }
     const tramp_case_name *name = tramp_plan_case(self->plan, self->cells[index].cases[0]);
@@ -64,6 +68,7 @@ static bool mutate_cells(struct mutating *self, const tramp_arguments *arguments
 {
     self->entries = TRAMP_NEW(self->arena, cJSON *, count);
     self->begun = TRAMP_NEW(self->arena, size_t, count);
+    self->crashes = TRAMP_NEW(self->arena, size_t, count);
     self->logs = mmap(NULL, count * sizeof *self->logs, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (self->logs == MAP_FAILED)
         return TRAMP_FAIL(self->error, NULL, "cannot share memory with the workers: %s", strerror(errno));

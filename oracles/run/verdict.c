@@ -224,13 +224,15 @@ void tramp_trial_run(const tramp_trial *trial, tramp_result *result)
         result->rounds += watched_counts && !at.unchecked;
         endless = round->watch.count >= round->abi->instruction_limit;
     }
+    /* A blank round must not be the only one of its turn. */
+    bool blanks = round->abi->blank_rounds && turns <= WATCHED_TURNS;
     /* A stray store stays where it is, so only the last round compares the memory that is not in use. */
     for (uint64_t end = endless ? 0 : rounds; result->rounds < end && goes_on(&at); result->rounds++) {
         uint64_t number = result->rounds;
         try_pass(&at, (tramp_pass){.number = number,
                                    .variant = (size_t)(number / 2),
                                    .spills = number % 2,
-                                   .blank = round->abi->blank_rounds && number % BLANK_PERIOD == FIRST_BLANK,
+                                   .blank = blanks && number % BLANK_PERIOD == FIRST_BLANK,
                                    .thorough = number + 1 == end});
         if (at.failed && end - number > ROUNDS_AFTER_FAILURE)
             end = number + ROUNDS_AFTER_FAILURE;

@@ -13,6 +13,7 @@ mocked fixup, method
  * @fault no_toc on ppc64: linkage: r2 does not hold the TOC of target
  * @fault to_descriptor on ppc64: linkage: the descriptor of target
  * @fault no_entry on ppc64le: linkage: r12 does not hold the entry address of target
+ * @fault no_chain: linkage: the back chain does not lead to the caller's frame
  * @fault returns: exit: it should jump to target
  * @fault wrong_cfa: unwind: caller's sp
  * @fault wrong_link: unwind: caller's return address
@@ -48,6 +49,7 @@ function resolve
     move_arguments store, stfd, stvx
     stvx v2, r1, r0
     stfd f1, 304(r1)
+    plant no_chain, "store r1, 0(r1)"
     plant odd_frame, "addi r1, r1, -8; .cfi_adjust_cfa_offset 8"
     bl fixup
     nop
