@@ -19,10 +19,10 @@ test-e2e: all
 	@TRAMPCHECK=$(BUILD)/trampcheck $(PYTHON) tests/run.py tests/e2e $(ONLY)
 
 # Checks that need more than `make test` installs, or take too long for it.
-.PHONY: test-noise test-real test-browser test-hotspot test-install test-threads test-workflows
+.PHONY: test-mutants test-noise test-real test-browser test-hotspot test-install test-threads test-workflows
 ACTIONLINT ?= actionlint
 
-test-noise test-real test-browser test-hotspot test-install: test-%:
+test-mutants test-noise test-real test-browser test-hotspot test-install: test-%:
 	@sh ci/packages.sh install build $@
 	@$(MAKE) $(PARALLEL) all
 	@TRAMPCHECK=$(BUILD)/trampcheck $(PYTHON) tests/run.py tests/$* $(ONLY)

@@ -19,6 +19,7 @@ jobs:
           - make test-real
           - make test-browser
           - make test-hotspot
+          - make test-mutants
           - make test-install
           - make test-threads
           - make test-compilers

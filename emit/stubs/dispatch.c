@@ -65,15 +65,21 @@ static void search_near(const search *in, const tramp_imt_entry *entries, size_t
     }
 }
 
+static void give_up(const search *in, tramp_label *miss)
+{
+    tramp_bind(&in->e->code, miss);
+    if (in->fail)
+        tramp_jump(AT(in->e), "fail", *in->fail);
+}
+
+/* Two near halves share the way out, which lies between them. */
 static void search_far(const search *in, const tramp_imt_entry *entries, size_t count)
 {
     tramp_emitter *e = in->e;
+    tramp_label miss = {0};
     if (count <= NEAR_ENTRIES) {
-        tramp_label miss = {0};
         search_near(in, entries, count, &miss);
-        tramp_bind(&e->code, &miss);
-        if (in->fail)
-            tramp_jump(AT(e), "fail", *in->fail);
+        give_up(in, &miss);
         return;
     }
     size_t middle = count / 2;
@@ -85,6 +91,13 @@ static void search_far(const search *in, const tramp_imt_entry *entries, size_t 
     OP(e)->branch_if(e, in->key, TRAMP_DIFFERENT, e->scratch, &above);
     enter_method(e, &entries[middle]);
     tramp_bind(&e->code, &above);
+    if (middle <= NEAR_ENTRIES) {
+        search_near(in, entries + middle + 1, count - middle - 1, &miss);
+        give_up(in, &miss);
+        tramp_bind(&e->code, &below);
+        search_near(in, entries, middle, &miss);
+        return;
+    }
     search_far(in, entries + middle + 1, count - middle - 1);
     tramp_bind(&e->code, &below);
     search_far(in, entries, middle);
