@@ -27,7 +27,7 @@ packages_for() {
         ;;
     test-engines | test-newer) packages_for test ;;
     test-alarms)
-        echo python3 clang-14
+        echo python3 clang-14 clang-19 lld-19 qemu-user
         for machine in s390x powerpc powerpc64 powerpc64le sparc64 aarch64 riscv64 x86-64; do
             echo "binutils-$machine-linux-gnu"
             [ "$machine" = x86-64 ] || echo "gcc-$machine-linux-gnu"

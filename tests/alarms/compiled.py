@@ -22,7 +22,10 @@ MACHINES = {
     "x86_64": ("x86_64", ["-fcf-protection=branch"]),
     "aarch64": ("aarch64", ["-mbranch-protection=bti"]),
     "riscv64": ("riscv64", []),
+    "loongarch64": ("loongarch64", ["-mno-lsx"]),
 }
+# Debian has no GCC for these, and clang 14 lacks them. qemu runs them, too slowly for many rounds.
+NEWCOMERS = ["loongarch64"]
 
 
 def gcc(target, level):
@@ -30,7 +33,8 @@ def gcc(target, level):
 
 
 def clang(target, level):
-    return ["clang-14", f"--target={MACHINES[target][0]}-linux-gnu", "-fintegrated-as", level, *MACHINES[target][1]]
+    program = "clang-19" if target in NEWCOMERS else "clang-14"
+    return [program, f"--target={MACHINES[target][0]}-linux-gnu", "-fintegrated-as", level, *MACHINES[target][1]]
 
 
 def build(target, compiler, folder):
@@ -46,12 +50,14 @@ def build(target, compiler, folder):
 def judge(target, compiler):
     """Gives each function's case, by its name."""
     bindings = [word for name in functions.HELPERS for word in ("--bind", f"helper={name}")]
+    rounds = ["--rounds", 1] if target in NEWCOMERS else []
     cases = {}
     with tempfile.TemporaryDirectory() as folder:
         path = build(target, compiler, pathlib.Path(folder))
         for family in functions.families():
             run = support.judge("check", path, "--oracle", "abi/function", "--symbol", f"{family.prefix}*", *bindings,
-                                "--set", f"signature={family.signature}", "--require", "unwind", "--jobs", 1)
+                                "--set", f"signature={family.signature}", "--require", "unwind", "--jobs", 1,
+                                *rounds)
             if not run.report:
                 raise AssertionError(run.output)
             cases |= {re.search(r"family\d+_\d+", case["id"])[0]: case for case in run.cases}

@@ -48,7 +48,7 @@ class Compilers(unittest.TestCase):
             # In a frame that is realigned through r10, the slots are still sought from rbp after it is restored.
             "x86_64": {r"rb[xp]|r1[2-5]": r"(pop rbp|leave); lea rsp, \[r10 - 8\]$"},
         }
-        targets = sorted(compiled.MACHINES.keys() - {*SPARC, "riscv64"})
+        targets = sorted(compiled.MACHINES.keys() - {*SPARC, *compiled.NEWCOMERS, "riscv64"})
         for target, name, case in self.each_case(compiled.gcc, targets, LEVELS):
             with self.subTest(name):
                 self.assert_only(case, known.get(target, {}))
@@ -90,3 +90,12 @@ class Compilers(unittest.TestCase):
             with self.subTest(name):
                 self.assert_only(case, known[target])
                 self.assertEqual("sp" in dict(wrong_values(case)), case.get("frame_size", 0) > 0, case)
+
+    def test_clang_on_loongarch_has_only_the_rules_of_its_prologues(self):
+        """So they also cover the epilogue, and any path without a frame that is laid out after the prologue."""
+        epilogue = after(r"addi?\.d \$sp,|ld\.d \$fp,")
+        for _, name, case in self.each_case(compiled.clang, ["loongarch64"], ["-O2"]):
+            with self.subTest(name):
+                has_frame = case.get("frame_size", 0) > 0
+                self.assert_only(case, {"sp": epilogue if has_frame else after(r"\bb\w* ")})
+                self.assertTrue(case["findings"] or not has_frame, case)
