@@ -76,7 +76,6 @@ static bool mutate_cells(struct mutating *self, const tramp_arguments *arguments
         *TRAMP_APPEND(self->arena, self->retries, self->retry_count) = i;
     tramp_tasks tasks = {.jobs = arguments->jobs,
                          .patience_ms = arguments->timeout ? arguments->timeout * 1000 : PATIENCE_MS,
-                         .quiet = true,
                          .context = self,
                          .work = work,
                          .answer = take_answer,

@@ -146,6 +146,7 @@ static void replace_worker(struct pool *pool, struct seat *seat, bool hung)
     size_t stuck_at = seat->run.next;
     int status = tramp_worker_stop(&seat->worker);
     collect(pool, seat);
+    const char *last_words = tramp_worker_last_words(&seat->worker, &pool->scratch);
     tramp_worker_close(&seat->worker);
     *seat = (struct seat){.run = seat->run};
     if (!has_work(pool, seat) || (hung && seat->run.next != stuck_at))
@@ -153,6 +154,8 @@ static void replace_worker(struct pool *pool, struct seat *seat, bool hung)
     const char *reason = hung ? tramp_format(&pool->scratch, "its worker process hung: no answer in %" PRIu64 " s",
                                              pool->tasks->patience_ms / 1000)
                               : cause_of_death(&pool->scratch, status);
+    if (last_words)
+        reason = tramp_format(&pool->scratch, "%s after printing: %s", reason, last_words);
     pool->done++;
     pool->tasks->lost(pool->tasks->context, seat->run.next++, reason);
 }

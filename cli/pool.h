@@ -11,7 +11,6 @@ typedef struct tramp_tasks {
     size_t count;
     size_t jobs;          /* the most workers; zero for one on each usable CPU */
     uint64_t patience_ms; /* how long one task may take */
-    bool quiet;           /* what a worker prints, such as an emulator's last words, is dropped */
     void *context;
 
     /*

@@ -61,7 +61,7 @@ typedef struct tramp_instruction {
     bool indirect;     /* a jump or call through a register or memory */
     bool conditional;  /* it may also go on to the next instruction */
     bool delayed;      /* it has a delay slot, which SPARC may annul */
-    bool forbidden;    /* it always traps in a user program: privileged, or a deliberate trap such as ud2 */
+    bool forbidden;    /* it always traps in a user program: privileged, reserved, or a trap such as ud2 */
     bool exotic;       /* it uses state that not every engine has: AVX, xsave, SVE, timers, rare special registers */
     uint8_t level;     /* the first of the ISA's `levels` that has it */
     uint8_t needs_pad; /* the enum tramp_pad that its destination must accept, or zero */

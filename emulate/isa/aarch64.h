@@ -18,6 +18,8 @@ enum {
 
 enum { AARCH64_FPSR_FLAGS = 0x0800009f };
 
+/* Whether it lies among the SIMD operations on one half-precision operand, but is none of them. */
+bool tramp_aarch64_is_unallocated_half(uint32_t word);
 tramp_instruction tramp_aarch64_decode(const tramp_isa *isa, const uint8_t *bytes, uint64_t address);
 
 extern const tramp_isa tramp_isa_aarch64;

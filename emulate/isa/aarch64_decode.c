@@ -102,6 +102,18 @@ static tramp_aligned_access demand_of(uint32_t word)
     return (tramp_aligned_access){.alignment = (uint8_t)size, .has_base = true, .base = base};
 }
 
+bool tramp_aarch64_is_unallocated_half(uint32_t word)
+{
+    /* By U, a and the opcode: 'v' has a vector form, 's' a scalar one, and 'b' both. */
+    static const char forms[] = "........................vvbbbb..............bbbv........vvbb.b.s"
+                                "........................vvbbbb..............bb.v.........vbb.b.v";
+    bool is_vector = (word & 0x9f7e0c00) == 0x0e780800, is_scalar = (word & 0xdf7e0c00) == 0x5e780800;
+    if (!is_vector && !is_scalar)
+        return false;
+    char form = forms[(word >> 23 & 0x40) | (word >> 18 & 0x20) | (word >> 12 & 0x1f)];
+    return form != 'b' && form != (is_vector ? 'v' : 's');
+}
+
 tramp_instruction tramp_aarch64_decode(const tramp_isa *isa, const uint8_t *bytes, uint64_t address)
 {
     (void)isa, (void)address;
@@ -109,6 +121,7 @@ tramp_instruction tramp_aarch64_decode(const tramp_isa *isa, const uint8_t *byte
     bool is_control = (word & 0x1c000000) == 0x14000000, is_memory = (word & 0x0a000000) == 0x08000000;
     tramp_instruction is = tramp_match(is_control ? control : is_memory ? memory : others, word);
     is.length = 4;
+    is.forbidden |= tramp_aarch64_is_unallocated_half(word);
     if (is_memory)
         is.access = demand_of(word);
     return is;

@@ -31,9 +31,24 @@ static const char arithmetic_classes[] = "8888888889888988888888888.888.88888888
 static const char memory_classes[] = "8888888898899898999999999999999988888888.....9..9.999.99....999.";
 
 enum { SLL = 0x25, SRA = 0x27, READ_STATE = 0x28, WRITE_STATE = 0x30, FPOP1 = 0x34, FPOP2 = 0x35, JMPL = 0x38 };
-enum { RETURN = 0x39, TICC = 0x3a, LDFSR = 0x21, STFSR = 0x25 };
+enum { MOVR = 0x2f, RETURN = 0x39, TICC = 0x3a, LDFSR = 0x21, STFSR = 0x25 };
 enum { STATE_Y = 0, STATE_CCR = 2, STATE_PC = 5, STATE_BARRIER = 15 };
 enum { FLUSH_WINDOWS = 3, O7 = 15, I7 = 31, IMMEDIATE = 1 << 13, EXTENDED = 1 << 12 };
+
+bool tramp_sparc_lacks_register_condition(uint32_t word)
+{
+    unsigned operation = word >> 19 & 0x3f;
+    if (word >> 30 == OP_BRANCH)
+        return (word >> 22 & 7) == BPR && (word >> 25 & 3) == 0;
+    bool is_float_move = operation == FPOP2 && (word >> 7 & 7) == 1 && (word >> 5 & 3) != 0;
+    return word >> 30 == OP_ARITHMETIC && (operation == MOVR || is_float_move) && (word >> 10 & 3) == 0;
+}
+
+/* SPARC T4 put cbcond where a branch on a register has bit 28 set. It has a use for condition 4, but none for 0. */
+static bool is_compare_and_branch(uint32_t word)
+{
+    return word >> 30 == OP_BRANCH && (word >> 22 & 7) == BPR && word >> 28 & 1 && (word >> 25 & 7) != 0;
+}
 
 static char classify_branch(uint32_t word, tramp_instruction *is)
 {
@@ -125,7 +140,7 @@ tramp_instruction tramp_sparc_decode(const tramp_isa *isa, const uint8_t *bytes,
                                           : classify_arithmetic(word, &is);
     if (class == '.')
         is.flow = TRAMP_FLOW_UNDEFINED;
-    else if (class == 'p')
+    else if (class == 'p' || (tramp_sparc_lacks_register_condition(word) && !is_compare_and_branch(word)))
         is.forbidden = true;
     else
         is.level = isa->word_size == 4 ? class != '8' : class == 'v' ? 1 : class == 'f' ? 2 : 0;

@@ -22,6 +22,8 @@ enum { X86_ARITHMETIC_FLAGS = 0x8d5, X86_MXCSR_FLAGS = 0x3f };
 
 enum { X86_BASELINE, X86_V2, X86_V3, X86_V4 };
 
+/* Whether it is a legacy or REX prefix. */
+bool tramp_x86_64_is_prefix(uint8_t byte);
 tramp_instruction tramp_x86_64_decode(const tramp_isa *isa, const uint8_t *bytes, uint64_t address);
 
 extern const tramp_isa tramp_isa_x86_64;

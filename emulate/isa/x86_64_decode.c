@@ -24,7 +24,7 @@ enum { REX_B = 1, REX_X = 2, REX_W = 8, LONGEST = 15 };
 typedef struct parts {
     const uint8_t *at;
     unsigned map, opcode, selector, rex, mode, reg, rm;
-    bool short_operand, short_address, segment, no_track, vex, evex, in_memory, from_rip;
+    bool short_operand, short_address, segment, no_track, locked, vex, evex, in_memory, from_rip;
     uint8_t vector_size;
     tramp_aligned_access address;
 } parts;
@@ -50,12 +50,20 @@ static bool take_prefix(parts *found, uint8_t byte)
     case 0x3e:
         found->no_track = true;
         break;
+    case 0xf0:
+        found->locked = true;
+        break;
     default:
-        if (byte != 0x26 && byte != 0x2e && byte != 0x36 && byte != 0xf0 && byte >> 4 != 4)
+        if (byte != 0x26 && byte != 0x2e && byte != 0x36 && byte >> 4 != 4)
             return false;
     }
     found->rex = byte >> 4 == 4 ? byte : 0;
     return true;
+}
+
+bool tramp_x86_64_is_prefix(uint8_t byte)
+{
+    return take_prefix(&(parts){0}, byte);
 }
 
 static void take_vector_prefix(parts *found, uint8_t first)
@@ -234,6 +242,27 @@ static bool needs_aligned_vector(const parts *found)
             ((opcode >= 0x60 && opcode <= 0x7d && opcode != 0x6e) || (opcode >= 0xd0 && opcode != 0xd6)));
 }
 
+/* Only an instruction that reads, changes and writes memory may have a lock prefix. */
+static bool can_be_locked(const parts *found)
+{
+    unsigned opcode = found->opcode, reg = found->reg;
+    if (!found->in_memory || found->vex || found->map > MAP_0F)
+        return false;
+    if (found->map == MAP_0F)
+        return among(opcode, "\xab\xb0\xb1\xb3\xbb\xc0\xc1") || (opcode == 0xba && reg >= 5) ||
+               (opcode == 0xc7 && reg == 1);
+    return (opcode < 0x38 && (opcode & 7) < 2) || (among(opcode, "\x80\x81\x83") && reg != 7) ||
+           among(opcode, "\x86\x87") || (among(opcode, "\xf6\xf7") && (reg == 2 || reg == 3)) ||
+           (among(opcode, "\xfe\xff") && reg < 2);
+}
+
+/* A far call or jump takes its pointer from memory. */
+static bool has_impossible_operand(const parts *found)
+{
+    bool is_far = found->map == ONE_BYTE && found->opcode == 0xff && (found->reg == 3 || found->reg == 5);
+    return (is_far && !found->in_memory) || (found->locked && !can_be_locked(found));
+}
+
 static void classify(const parts *found, tramp_instruction *is)
 {
     if (found->vex) {
@@ -268,6 +297,8 @@ tramp_instruction tramp_x86_64_decode(const tramp_isa *isa, const uint8_t *bytes
         return (tramp_instruction){.length = 1, .flow = TRAMP_FLOW_UNDEFINED};
 
     tramp_instruction is = {.length = (uint8_t)(found.at - padded), .access = found.address};
+    if (has_impossible_operand(&found))
+        return (tramp_instruction){.length = is.length, .forbidden = true};
     classify(&found, &is);
     if (found.from_rip)
         is.access.displacement = (int64_t)(address + is.length + (uint64_t)is.access.displacement);

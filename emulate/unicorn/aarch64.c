@@ -1,5 +1,6 @@
 /* AArch64 on Unicorn. The CPU stays at EL1, so it is screening that keeps privileged instructions from running. */
 #include "emulate/isa/aarch64.h"
+#include "base/bytes.h"
 
 #include "emulate/unicorn/machine.h"
 
@@ -76,6 +77,12 @@ static void exception(tramp_machine *machine, uint32_t number, uint64_t pc)
         tramp_machine_raise(machine, pc, number, number == DATA_ABORT ? "misaligned access" : NULL);
 }
 
+static bool crashes_on(const tramp_machine *machine, uint64_t block, uint64_t pc, const uint8_t *bytes)
+{
+    (void)machine, (void)block, (void)pc;
+    return tramp_aarch64_is_unallocated_half((uint32_t)tramp_load(bytes, 4, false));
+}
+
 const tramp_unicorn_target tramp_unicorn_aarch64 = {
     .isa = &tramp_isa_aarch64,
     .arch = UC_ARCH_ARM64,
@@ -88,4 +95,5 @@ const tramp_unicorn_target tramp_unicorn_aarch64 = {
     .get_state = get_state,
     .set_state = set_state,
     .exception = exception,
+    .crashes_on = crashes_on,
 };

@@ -36,6 +36,9 @@ typedef struct tramp_unicorn_target {
 
     /* Whether Unicorn would run this instruction wrongly. */
     bool (*distrusts)(const tramp_isa *isa, const uint8_t *bytes);
+    /* Whether the one at `pc` would crash it, in a block that starts at `block`. Asked at each fetch, so it is quick.
+     */
+    bool (*crashes_on)(const tramp_machine *machine, uint64_t block, uint64_t pc, const uint8_t *bytes);
     /* Whether it is right only with the help of `before_step`. A fast engine that meets one steps from then on. */
     bool (*needs_steps)(const tramp_isa *isa, const uint8_t *bytes);
     /* Called before each stepped instruction. */
@@ -77,6 +80,8 @@ struct tramp_machine {
     uint64_t generation; /* of the code: blocks screened in an earlier one are stale */
     uint64_t wear;       /* an estimate of the bytes of translated code */
     tramp_block blocks[TRAMP_BLOCK_CACHE_SIZE];
+    uint8_t *hidden; /* the code for which a trap stands in while a block is translated, or null */
+    uint8_t hidden_bytes[TRAMP_LONGEST_INSTRUCTION];
 
     /* The run in progress. */
     const tramp_watcher *watcher;
@@ -139,6 +144,12 @@ uc_err tramp_machine_install_mappings(tramp_machine *machine);
 void tramp_machine_drop_all_translations(tramp_machine *machine);
 void tramp_machine_flush_tlb(tramp_machine *machine);
 void tramp_machine_free_mappings(tramp_machine *machine);
+
+/* guard.c. Whether the translator's fetches from memory with this access are to be reported. */
+bool tramp_machine_guards(const tramp_machine *machine, unsigned access);
+/* Sees one of them. False if it is a real fault. */
+bool tramp_machine_admit_fetch(tramp_machine *machine, uint64_t block, uint64_t address);
+void tramp_machine_remove_stand_in(tramp_machine *machine);
 
 /* stores.c. It holds for the pages that are in the TLB, until they leave it. */
 void tramp_machine_quicken_stores(const tramp_machine *machine);

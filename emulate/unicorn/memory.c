@@ -42,7 +42,7 @@ static uc_err install(tramp_machine *machine, tramp_guest_mapping *mapping)
     uint32_t rights = UC_PROT_READ;
     if (mapping->access & TRAMP_PAGE_WRITE)
         rights |= UC_PROT_WRITE;
-    if (mapping->access & TRAMP_PAGE_EXECUTE)
+    if (mapping->access & TRAMP_PAGE_EXECUTE && !tramp_machine_guards(machine, mapping->access))
         rights |= UC_PROT_EXEC;
     /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): clang 14 misses that free_retired overwrites what it frees */
     uc_err failure = uc_mem_map_ptr(machine->unicorn, mapping->address, mapping->size, rights, mapping->bytes);
@@ -50,8 +50,8 @@ static uc_err install(tramp_machine *machine, tramp_guest_mapping *mapping)
         return failure;
     mapping->installed = mapping->access;
     /* Only this stops helpers such as mvc and stmw from writing. On code it would stop s390x from fetching too. */
-    return rights == UC_PROT_READ ? uc_mem_protect(machine->unicorn, mapping->address, mapping->size, rights)
-                                  : UC_ERR_OK;
+    bool is_constant = !(mapping->access & (TRAMP_PAGE_WRITE | TRAMP_PAGE_EXECUTE));
+    return is_constant ? uc_mem_protect(machine->unicorn, mapping->address, mapping->size, rights) : UC_ERR_OK;
 }
 
 static void free_retired(tramp_guest_mappings *list)

@@ -54,7 +54,8 @@ static void screen(tramp_machine *machine, tramp_block *block, uint64_t address,
         tramp_instruction instruction = tramp_decode(machine->screen.decoder, bytes, available, pc);
         block->instructions++;
         block->needs_steps |= target->needs_steps && target->needs_steps(target->isa, bytes);
-        bool distrusted = instruction.exotic || (target->distrusts && target->distrusts(target->isa, bytes));
+        bool distrusted = instruction.exotic || (target->distrusts && target->distrusts(target->isa, bytes)) ||
+                          (target->crashes_on && target->crashes_on(machine, address, pc, bytes));
         if (tramp_screen_bars(&machine->screen, bytes, &instruction, distrusted, &block->barrier_kind))
             block->barrier = pc;
         pc += instruction.length;
@@ -67,15 +68,22 @@ static void screen(tramp_machine *machine, tramp_block *block, uint64_t address,
     machine->engine.worn = machine->wear > WORN_OUT;
 }
 
+static bool stopped_as_misaligned(tramp_machine *machine, uint64_t pc)
+{
+    bool misaligned = pc & (machine->engine.isa->instruction_alignment - 1U);
+    if (misaligned)
+        tramp_machine_raise(machine, pc, 0, "jump to a misaligned address");
+    return misaligned;
+}
+
 static void on_block(uc_engine *unicorn, uint64_t address, uint32_t size, void *context)
 {
     tramp_machine *machine = context;
     tramp_block *block = &machine->blocks[(address * 0x9e3779b97f4a7c15 >> 32) % TRAMP_BLOCK_CACHE_SIZE];
     if (block->address != address || block->size != size || block->generation != machine->generation) {
-        if (address % machine->engine.isa->instruction_alignment) {
-            tramp_machine_raise(machine, address, 0, "jump to a misaligned address");
+        tramp_machine_remove_stand_in(machine);
+        if (stopped_as_misaligned(machine, address))
             return;
-        }
         screen(machine, block, address, size);
     }
     machine->block = block;
@@ -164,6 +172,8 @@ static bool on_fault(uc_engine *unicorn, uc_mem_type type, uint64_t address, int
 {
     (void)unicorn, (void)size, (void)value;
     tramp_machine *machine = context;
+    if (type == UC_MEM_FETCH_PROT && tramp_machine_admit_fetch(machine, cpu_pc(machine), address))
+        return true;
     tramp_stop stop = {.kind = TRAMP_STOP_READ_FAULT, .pc = machine->pc, .address = address};
     if (type == UC_MEM_WRITE_UNMAPPED || type == UC_MEM_WRITE_PROT)
         stop.kind = TRAMP_STOP_WRITE_FAULT;
@@ -248,9 +258,13 @@ static uc_err run_from(tramp_machine *machine, uint64_t pc)
     machine->carried = 0;
     if (pc != machine->faulted_slot)
         machine->faulted_slot = TRAMP_NOWHERE;
+    /* SPARC's translator takes the low bits of a pc for marks of its own, and aborts. */
+    if (stopped_as_misaligned(machine, pc))
+        return UC_ERR_OK;
     pthread_rwlock_rdlock(&tramp_unicorn_globals);
     uc_err failure = uc_emu_start(machine->unicorn, pc, 0, 0, 0);
     pthread_rwlock_unlock(&tramp_unicorn_globals);
+    tramp_machine_remove_stand_in(machine);
     return failure;
 }
 

@@ -10,7 +10,7 @@ enum { WINDOW_POINTER64 = 64, ROW64 = 72, FP_STATUS64 = 6968, XCC = 7232, ASI = 
 enum { WINDOW_STATE_END = 7272, FPRS = 8040, GSR_END = 8088 };
 
 enum { FLAGS_SHIFT = 20, ROUNDING_SHIFT = 30, PSTATE_PEF = 0x10, FPRS_FEF = 4, ASI_PRIMARY_NO_FAULT = 0x82 };
-enum { FLUSH_WINDOWS_TRAP = 3, DYNAMIC_PC = 1, IMMEDIATE = 1 << 13 };
+enum { FLUSH_WINDOWS_TRAP = 3, DYNAMIC_PC = 1, OP_CALL = 1, IMMEDIATE = 1 << 13 };
 #define JUMP_MASK UINT32_C(0xc1f00000)
 #define JMPL_OR_RETURN UINT32_C(0x81c00000)
 
@@ -197,10 +197,48 @@ static void restore_next_pc(tramp_machine *machine, uint64_t pc)
             (word & IMMEDIATE ? tramp_sign_extend(word, 13) : general_register(machine, at, word & 31));
 }
 
+/* The address spaces from 0xc0 up are for special doubleword accesses, and a helper asserts that no other uses them. */
+static bool distrusts(const tramp_isa *isa, const uint8_t *bytes)
+{
+    enum { OP_MEMORY = 3, ALTERNATE = 0x10, LDDA = 0x13, STDA = 0x17, LDDFA = 0x33, STDFA = 0x37, PREFETCHA = 0x3d };
+    enum { FIRST_SPECIAL = 0xc0, TWIN = 0xe2, SECONDARY = 1, LITTLE = 8 };
+    (void)isa;
+    uint32_t word = (uint32_t)tramp_load(bytes, 4, true), operation = word >> 19 & 0x3f, space = word >> 5 & 0xff;
+    if (word >> 30 != OP_MEMORY || !(operation & ALTERNATE) || word & IMMEDIATE || space < FIRST_SPECIAL)
+        return false;
+    if (operation == LDDA || operation == STDA)
+        return (space | SECONDARY | LITTLE) != (TWIN | SECONDARY | LITTLE);
+    return operation != LDDFA && operation != STDFA && operation != PREFETCHA;
+}
+
+/*
+ * In the delay slot of a conditional branch or of a jump through a register, the translator holds a mark in place of
+ * the next pc. Some branches there use the mark as an address, which ends in an abort or in a jump to nowhere.
+ */
+static bool misreads_next_pc(const tramp_machine *machine, uint64_t pc, uint32_t word)
+{
+    tramp_sparc_branch second = tramp_sparc_branch_of(word);
+    if (!second.is_relative || word >> 30 == OP_CALL)
+        return false;
+    const uint8_t *before = tramp_mappings_view(&machine->mappings, pc - 4, TRAMP_PAGE_EXECUTE);
+    uint32_t previous = before ? (uint32_t)tramp_load(before, 4, true) : 0;
+    tramp_sparc_branch first = tramp_sparc_branch_of(previous);
+    bool after_condition = first.is_relative && !first.always && !first.never;
+    if (second.always)
+        return after_condition && !second.annuls;
+    return (after_condition || (previous & JUMP_MASK) == JMPL_OR_RETURN) && (second.never || second.annuls);
+}
+
+static bool crashes_on(const tramp_machine *machine, uint64_t block, uint64_t pc, const uint8_t *bytes)
+{
+    uint32_t word = (uint32_t)tramp_load(bytes, 4, true);
+    return tramp_sparc_lacks_register_condition(word) || (pc != block && misreads_next_pc(machine, pc, word));
+}
+
 #define SHARED_FACTS(width)                                                                                   \
     .isa = &tramp_isa_sparc##width, .arch = UC_ARCH_SPARC, .mode = UC_MODE_SPARC##width | UC_MODE_BIG_ENDIAN, \
     .model = TRAMP_DEFAULT_MODEL, .pc_offset = ROW##width, .set_up = set_up, .get_state = get_state,          \
-    .set_state = set_state, .exception = exception, .branch_target = branch_target,                           \
+    .set_state = set_state, .exception = exception, .branch_target = branch_target, .crashes_on = crashes_on, \
     .before_step = UC_API_MINOR >= 1 ? restore_next_pc : NULL, .spill_windows = tramp_sparc_spill_windows
 
 const tramp_unicorn_target tramp_unicorn_sparc32 = {
@@ -212,6 +250,7 @@ const tramp_unicorn_target tramp_unicorn_sparc32 = {
 const tramp_unicorn_target tramp_unicorn_sparc64 = {
     SHARED_FACTS(64),
     .address_bits = 41,
+    .distrusts = distrusts,
     .changeable = {{WINDOW_POINTER64, SPARC64_WINDOW_FILE + 8 * SPARC_FILE_WORDS - WINDOW_POINTER64},
                    {XCC, WINDOW_STATE_END - XCC},
                    {FPRS, GSR_END - FPRS}},

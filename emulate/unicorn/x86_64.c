@@ -121,6 +121,18 @@ static void exception(tramp_machine *machine, uint32_t number, uint64_t pc)
     tramp_machine_raise(machine, pc, number, number < TRAMP_COUNT(causes) ? causes[number] : NULL);
 }
 
+/* The translator uses a value that it never computed for a far transfer through a register, and for some bad locks. */
+static bool crashes_on(const tramp_machine *machine, uint64_t block, uint64_t pc, const uint8_t *bytes)
+{
+    enum { LOCK = 0xf0, GROUP5 = 0xff };
+    (void)block;
+    size_t at = 0;
+    while (at < TRAMP_LONGEST_INSTRUCTION - 1 && bytes[at] != LOCK && tramp_x86_64_is_prefix(bytes[at]))
+        at++;
+    return (bytes[at] == LOCK || bytes[at] == GROUP5) &&
+           tramp_decode(machine->screen.decoder, bytes, TRAMP_LONGEST_INSTRUCTION, pc).forbidden;
+}
+
 const tramp_unicorn_target tramp_unicorn_x86_64 = {
     .isa = &tramp_isa_x86_64,
     .arch = UC_ARCH_X86,
@@ -133,5 +145,6 @@ const tramp_unicorn_target tramp_unicorn_x86_64 = {
     .get_state = get_state,
     .set_state = set_state,
     .exception = exception,
+    .crashes_on = crashes_on,
     .before_step = before_step,
 };

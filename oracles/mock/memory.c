@@ -63,7 +63,7 @@ static bool load_region(tramp_world *world, tramp_region *region)
     return true;
 }
 
-bool tramp_world_load(tramp_world *world, tramp_machine *machine)
+static bool load(tramp_world *world, tramp_machine *machine)
 {
     tramp_world_rewind(world);
     if (world->region_count > TRAMP_MOST_REGIONS) {
@@ -79,6 +79,12 @@ bool tramp_world_load(tramp_world *world, tramp_machine *machine)
         if (!load_region(world, world->regions[i]))
             return false;
     return true;
+}
+
+bool tramp_world_load(tramp_world *world, tramp_machine *machine)
+{
+    world->machine = load(world, machine) ? machine : NULL;
+    return world->machine != NULL;
 }
 
 /* How many of `size` bytes lie in the region. */

@@ -50,9 +50,9 @@ typedef struct tramp_world {
     tramp_range thread;  /* its own storage, which is mapped where it is touched; the thread pointer is its middle */
     tramp_region *recent;
     uint64_t next_free;
-    tramp_machine *machine;
-    bool reprotected;    /* some region is */
-    const char *trouble; /* why it cannot be loaded */
+    tramp_machine *machine; /* the one that holds all of it, or null */
+    bool reprotected;       /* some region is */
+    const char *trouble;    /* why it cannot be loaded */
 
     struct tramp_undo *undo; /* what this round has changed in the images */
     size_t undo_count, undo_capacity;

@@ -4,17 +4,18 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum { TASKS = 700, LARGE = 300 * 1000 };
-enum fate { ANSWERS, ANSWERS_AT_LENGTH, IS_KILLED, EXITS, HANGS, FAILS, FAILS_LATE };
+enum fate { ANSWERS, ANSWERS_AT_LENGTH, IS_KILLED, EXITS, HANGS, FAILS, FAILS_LATE, MUTTERS, ABORTS };
 
 struct job {
     enum fate fates[TASKS];
     unsigned reports[TASKS];
-    char outcomes[TASKS][80];
+    char outcomes[TASKS][128];
     size_t sizes[TASKS];
 };
 
@@ -26,6 +27,12 @@ static bool work(void *context, size_t index, tramp_arena *scratch, FILE *out, t
         fprintf(out, "%*s", LARGE, "");
     if (fate == IS_KILLED)
         raise(SIGKILL);
+    if (fate == MUTTERS)
+        printf("%1000s\n", "nothing much");
+    if (fate == ABORTS) {
+        fprintf(stderr, "%s: tcg fatal error\nsecond line\n", program_invocation_short_name);
+        abort();
+    }
     if (fate == EXITS)
         _exit(0);
     if (fate == HANGS)
@@ -88,6 +95,16 @@ TEST(a_worker_that_dies_costs_only_its_task)
         CHECK_CONTAINS(job.outcomes[41], "ended with status 0");
         CHECK_CONTAINS(job.outcomes[TASKS - 1], "was killed");
     }
+}
+
+TEST(the_first_line_that_a_dying_task_prints_is_in_its_reason)
+{
+    static struct job job = {.fates = {[3] = MUTTERS, [4] = ABORTS, [7] = MUTTERS, [8] = IS_KILLED}};
+    REQUIRE(run_job(&job, 1, 60000, &(tramp_error){0}));
+    check_each_reported_once(&job);
+    const char *expected = "its worker process crashed (signal 6, Aborted) after printing: tcg fatal error";
+    CHECK(strcmp(job.outcomes[4], expected) == 0, "the reason is '%s'", job.outcomes[4]);
+    CHECK(!strstr(job.outcomes[8], "printing"), "an earlier task's words are in '%s'", job.outcomes[8]);
 }
 
 TEST(a_worker_that_hangs_costs_only_its_task)
