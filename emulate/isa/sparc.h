@@ -37,6 +37,7 @@ typedef struct tramp_sparc_branch {
 tramp_sparc_branch tramp_sparc_branch_of(uint32_t word);
 /* Whether it is a branch or move on a register's contents whose condition is one of the two that are reserved. */
 bool tramp_sparc_lacks_register_condition(uint32_t word);
+bool tramp_sparc_is_compare_and_branch(uint32_t word);
 
 tramp_instruction tramp_sparc_decode(const tramp_isa *isa, const uint8_t *bytes, uint64_t address);
 

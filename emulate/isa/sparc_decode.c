@@ -45,7 +45,7 @@ bool tramp_sparc_lacks_register_condition(uint32_t word)
 }
 
 /* SPARC T4 put cbcond where a branch on a register has bit 28 set. It has a use for condition 4, but none for 0. */
-static bool is_compare_and_branch(uint32_t word)
+bool tramp_sparc_is_compare_and_branch(uint32_t word)
 {
     return word >> 30 == OP_BRANCH && (word >> 22 & 7) == BPR && word >> 28 & 1 && (word >> 25 & 7) != 0;
 }
@@ -55,6 +55,7 @@ static char classify_branch(uint32_t word, tramp_instruction *is)
     unsigned format = word >> 22 & 7;
     tramp_sparc_branch branch = tramp_sparc_branch_of(word);
     is->forbidden = format == ILLTRAP;
+    is->exotic = tramp_sparc_is_compare_and_branch(word);
     if (branch.is_relative) {
         is->flow = TRAMP_FLOW_JUMP;
         is->conditional = !branch.always;
@@ -140,7 +141,7 @@ tramp_instruction tramp_sparc_decode(const tramp_isa *isa, const uint8_t *bytes,
                                           : classify_arithmetic(word, &is);
     if (class == '.')
         is.flow = TRAMP_FLOW_UNDEFINED;
-    else if (class == 'p' || (tramp_sparc_lacks_register_condition(word) && !is_compare_and_branch(word)))
+    else if (class == 'p' || (tramp_sparc_lacks_register_condition(word) && !tramp_sparc_is_compare_and_branch(word)))
         is.forbidden = true;
     else
         is.level = isa->word_size == 4 ? class != '8' : class == 'v' ? 1 : class == 'f' ? 2 : 0;

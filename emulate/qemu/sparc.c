@@ -164,11 +164,13 @@ static bool intercept(tramp_guest *guest, const uint8_t *bytes, uint64_t pc)
     return true;
 }
 
-/* qemu exits at a conditional trap that is taken, as it knows no handler for it. */
+/* qemu has no handler for a conditional trap that is taken, and mistakes cbcond for a branch on a register. */
 static bool distrusts(const tramp_isa *isa, const uint8_t *bytes, const tramp_instruction *instruction)
 {
     (void)isa;
-    return bytes[0] >> 6 == ARITHMETIC && (tramp_load(bytes, 4, true) >> 19 & 0x3f) == TICC && instruction->conditional;
+    uint32_t word = (uint32_t)tramp_load(bytes, 4, true);
+    return (word >> 30 == ARITHMETIC && (word >> 19 & 0x3f) == TICC && instruction->conditional) ||
+           tramp_sparc_is_compare_and_branch(word);
 }
 
 #define SHARED_FACTS(width)                                                                                          \

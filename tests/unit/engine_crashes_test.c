@@ -19,6 +19,7 @@ static const struct hazard {
     {"sparc64", "nop; .word 0x85aa50c4", 4, ILLEGAL},
     {"sparc64", "ba 1f; .word 0x957a4009; 1:", 4, ILLEGAL},
     {"sparc64", "brz %o1, 1f; movrz %o1, %o1, %o2; 1: fmovrdz %o1, %f4, %f2", 12, RUNS},
+    {"sparc64", "nop; .word 0x18c2404a", 4, TRAMP_STOP_UNSUPPORTED, TRAMP_STOP_UNSUPPORTED}, /* cwbleu */
     /* Branches in delay slots. */
     {"sparc32", "cmp %g0, 0; bne 1f; bn 1f; nop; 1:", 8, ONLY_QEMU},
     {"sparc64", "cmp %g0, 0; bne 1f; bn,a 1f; nop; 1:", 8, ONLY_QEMU},
@@ -52,7 +53,7 @@ static void check_hazard(guest *machine, const struct hazard *row)
               (machine->is_qemu || stop.pc == GUEST_CODE + row->offset),
           "%s: '%s' stops as %d at %#llx (%s)", machine->label, row->source, stop.kind, (unsigned long long)stop.pc,
           stop.reason ? stop.reason : "");
-    if (stop.kind == TRAMP_STOP_UNSUPPORTED)
+    if (stop.kind == TRAMP_STOP_UNSUPPORTED && !machine->is_qemu)
         CHECK_CONTAINS(stop.reason, "--engine qemu");
     CHECK(memcmp(before, machine->code, sizeof before) == 0, "%s: '%s' has changed", machine->label, row->source);
 }
