@@ -17,7 +17,7 @@ jobs:
           apt-get -qq update
           apt-get -qq install -y --no-install-recommends ca-certificates git make
           git clone --depth 1 "${REPOSITORY:?set the variable TRAMPCHECK_REPOSITORY}" /opt/trampcheck
-          sh /opt/trampcheck/ci/packages.sh install build
+          sh /opt/trampcheck/ci/packages.sh install build run
           make -C /opt/trampcheck -j"$(nproc)" install
       - uses: actions/checkout@v4
       - name: Build the stubs # EDIT

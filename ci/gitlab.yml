@@ -6,7 +6,7 @@ trampcheck:
     - apt-get -qq update
     - apt-get -qq install -y --no-install-recommends ca-certificates git make
     - git clone --depth 1 "${TRAMPCHECK_REPOSITORY:?set this variable}" /opt/trampcheck
-    - sh /opt/trampcheck/ci/packages.sh install build
+    - sh /opt/trampcheck/ci/packages.sh install build run
     - make -C /opt/trampcheck -j"$(nproc)" install
   script:
     - make stubs.elf

@@ -13,7 +13,8 @@ typedef struct {
     long ebp, eip, pregs[6], gregs[REGISTERS];
     double fregs[16];
 } MonoLMF;
-MonoObject a; MonoMethodRuntimeGenericContext b; MonoVTable c; MonoLMF d;
+typedef struct { MonoObject object; void *method_ptr, *invoke_impl, *target; } MonoDelegate;
+MonoObject a; MonoMethodRuntimeGenericContext b; MonoVTable c; MonoLMF d; MonoDelegate e;
 """
 
 
