@@ -5,6 +5,8 @@ from support import TestCase, judge, tool, trampcheck
 
 # Against Mono 6.8, the vtable has moved its context and keeps its flag in a bit-field, and the LMF has grown.
 FORK = """
+#include <ucontext.h>
+typedef ucontext_t MonoContext;
 typedef struct { void *vtable, *synchronisation; } MonoObject;
 typedef struct { void *class_vtable, *method_inst, *infos[]; } MonoMethodRuntimeGenericContext;
 typedef struct { void *klass; unsigned rank : 10, initialized : 1; char more[100]; void *CONTEXT; } MonoVTable;
@@ -14,7 +16,7 @@ typedef struct {
     double fregs[16];
 } MonoLMF;
 typedef struct { MonoObject object; void *method_ptr, *invoke_impl, *target; } MonoDelegate;
-MonoObject a; MonoMethodRuntimeGenericContext b; MonoVTable c; MonoLMF d; MonoDelegate e;
+MonoObject a; MonoMethodRuntimeGenericContext b; MonoVTable c; MonoLMF d; MonoDelegate e; MonoContext f;
 """
 
 
