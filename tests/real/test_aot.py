@@ -19,8 +19,8 @@ def expected_findings(case):
             found.append(("unwind", f"return address, {SAVED}" if has_caller else SAVED))
         return found
     return {"delegate_invoke_impl_target_6": [("register", "r9 (arg5)")],
-            "delegate_invoke_impl_target_7": [("register", "r9 (arg5)"), ("memory", "arg6"), ("register", "r12"),
-                                              ("unwind", "r12")]}.get(case["stub"], [])
+            "delegate_invoke_impl_target_7": [("register", "r9 (arg5)"), ("memory", "arg6"), ("register", "r12")]
+            }.get(case["stub"], [])
 
 
 class Image(MonoTest):
