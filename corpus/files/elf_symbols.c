@@ -51,7 +51,7 @@ static bool load_descriptor(const collector *symbols, const tramp_elf_symbol *sy
 static bool has_toc(const tramp_elf *elf, const tramp_elf_symbol *symbol)
 {
     return elf->machine->linkage != TRAMP_LINKAGE_TWO_ENTRIES || elf->header.e_type != ET_DYN ||
-           PPC64_LOCAL_ENTRY_OFFSET(symbol->entry.st_other) || GELF_ST_BIND(symbol->entry.st_info) == STB_LOCAL ||
+           PPC64_LOCAL_ENTRY_OFFSET(symbol->entry.st_other) != 0 || GELF_ST_BIND(symbol->entry.st_info) == STB_LOCAL ||
            GELF_ST_VISIBILITY(symbol->entry.st_other) == STV_HIDDEN;
 }
 

@@ -74,6 +74,6 @@ const tramp_shapes tramp_loongarch64_shapes = {
     .calls[TRAMP_CALL_FAR] = {20, write_far, read_constant, .nullified = {{16, 4}, NOP, false}},
     .thunk = {24, write_thunk, tramp_read_field, .field = {THUNK_LITERAL, 8}, .literal = true},
     .plt = {12, write_plt, read_pool, .slot = true},
-    .inline_constant = {16, write_constant, read_constant},
+    .inline_constant = {.size = 16, .write = write_constant, .read = read_constant},
     .pool_constant = {8, write_pool, read_pool, .slot = true},
 };

@@ -94,7 +94,7 @@ const tramp_shapes tramp_riscv64_shapes = {
     .calls[TRAMP_CALL_FAR] = {36, write_far, read_constant, .nullified = {{32, 4}, NOP, false}},
     .thunk = {24, write_thunk, tramp_read_field, .field = {THUNK_LITERAL, 8}, .literal = true},
     .plt = {12, write_plt, read_pool, .slot = true},
-    .inline_constant = {32, write_constant, read_constant},
+    .inline_constant = {.size = 32, .write = write_constant, .read = read_constant},
     .pool_constant = {8, write_pool, read_pool, .slot = true},
     .pad = pad,
 };

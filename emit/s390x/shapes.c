@@ -112,7 +112,7 @@ const tramp_shapes tramp_s390x_shapes = {
     .calls[TRAMP_CALL_SLOT] = {8, write_slot_call, read_relative, .slot = true, .nullified = {{6, 2}, NOPR, true}},
     .thunk = {16, write_thunk, tramp_read_field, .field = {THUNK_LITERAL, 8}, .literal = true},
     .plt = {8, write_plt, read_relative, .slot = true},
-    .inline_constant = {12, write_constant, read_constant},
+    .inline_constant = {.size = 12, .write = write_constant, .read = read_constant},
     .pool_constant = {6, write_pool, read_relative, .slot = true},
     .coherent = true,
     .pad = pad,
