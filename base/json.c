@@ -68,12 +68,12 @@ static const char *syntax_fault(tramp_arena *arena, const char *text, size_t siz
     while (before > text && strchr(" \t\r\n]}", before[-1]))
         before--;
     bool closing = strchr("]}", *rest) || (at > text && strchr("]}", at[-1]));
-    const char *cause =
-        size == 0                                                      ? "the file is empty"
-        : *rest == '/' || *rest == '#' || (at > text && at[-1] == '/') ? "it has no comments; use \"about\""
-        : closing && before > text && before[-1] == ','                ? "a comma comes before the closing bracket"
-        : at + 1 >= text + size                                        ? "it ends too early"
-                                : tramp_format(arena, "it cannot go on with '%.*s'", (int)strcspn(rest, "\r\n"), rest);
+    const char *cause = size == 0                                                      ? "the file is empty"
+                        : *rest == '/' || *rest == '#' || (at > text && at[-1] == '/') ? "it allows no comments"
+                        : closing && before > text && before[-1] == ',' ? "a comma comes before the closing bracket"
+                        : at + 1 >= text + size
+                            ? "it ends too early"
+                            : tramp_format(arena, "it cannot go on with '%.*s'", (int)strcspn(rest, "\r\n"), rest);
     return tramp_format(arena, "this is not valid JSON: %s", cause);
 }
 

@@ -32,8 +32,8 @@ typedef struct tramp_difference {
 
 /* Adds both values, where the wrong one came from, and the instruction that put it there. */
 void tramp_explain(tramp_round *round, tramp_finding *finding, const tramp_difference *difference);
-/* Adds where a wild address came from, if that is known. */
-void tramp_add_origin(tramp_round *round, tramp_finding *finding, uint64_t value);
+/* Adds where a wild address came from, and is false if that is not known. */
+bool tramp_add_origin(tramp_round *round, tramp_finding *finding, uint64_t value);
 
 /* "+0x58", "lmf.sp", "caller.sp - 16", a symbol, or else a number. */
 const char *tramp_address_text(tramp_round *round, uint64_t address);

@@ -70,11 +70,12 @@ static const char *origin_of(tramp_round *round, uint64_t value, uint64_t slack)
     return NULL;
 }
 
-void tramp_add_origin(tramp_round *round, tramp_finding *finding, uint64_t value)
+bool tramp_add_origin(tramp_round *round, tramp_finding *finding, uint64_t value)
 {
     const char *origin = finding ? origin_of(round, value, NEARBY) : NULL;
     if (origin)
         tramp_add_detail(round, finding, "that address comes from %s", origin);
+    return origin != NULL;
 }
 
 static const char *writer_text(tramp_round *round, const tramp_event *event)

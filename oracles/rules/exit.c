@@ -91,7 +91,8 @@ void tramp_report_stop(tramp_round *round, const tramp_stop *stop)
         finding = tramp_report(round, "exit", "fault", "it faulted, %s %s",
                                stop->kind == TRAMP_STOP_READ_FAULT ? "reading" : "writing",
                                tramp_address_text(round, stop->address));
-        tramp_add_origin(round, finding, stop->address);
+        if (tramp_add_origin(round, finding, stop->address) && *round->abi->noise_advice)
+            tramp_add_detail(round, finding, "%s", round->abi->noise_advice);
         if (round->step->exit == TRAMP_EXIT_FAULTS)
             tramp_add_detail(round, finding, "it should %s, at 0x%" PRIx64, wanted(round),
                              tramp_evaluate(round, round->step->fault_address));

@@ -75,6 +75,7 @@ void tramp_abi_read(tramp_scope *scope, tramp_abi *abi)
     read_stack(scope, abi);
     tramp_term return_address = tramp_resolve(scope, "return_address", NULL, false);
     abi->return_address = tramp_term_value(scope, &return_address, NULL);
+    abi->noise_advice = tramp_named_text(scope, "noise_advice");
     abi->instruction_limit = tramp_named_constant(scope, "instruction_limit");
     abi->cpu_level = strcmp(tramp_named_text(scope, "cpu_level"), "newest") == 0
                          ? isa->level_count - isa->foreign_levels - 1

@@ -35,6 +35,7 @@ typedef struct tramp_abi {
     uint64_t toc_slot;
     size_t cpu_level;
     uint64_t instruction_limit;
+    const char *noise_advice; /* for code that faults by taking noise for an address; may be empty */
     bool blank_rounds;
 } tramp_abi;
 

@@ -88,6 +88,11 @@ class Signatures(support.TestCase):
                     self.assert_status(self.check(path, symbol, "abi/function", signature), 0)
                     self.assert_status(self.check(path, symbol, "abi/function", "void()"), 1)
 
+    def test_a_fault_through_an_argument_says_that_a_signature_is_wanted(self):
+        path = self.link("x86_64", ".globl f\n.type f, @function\nf: mov (%rsi), %eax\nret\n.size f, . - f")
+        self.assertIn("if it takes pointers", self.check(path, "f", "abi/function", "void()").stdout)
+        self.assertNotIn("if it takes pointers", self.check(path, "f", "abi/function", "void(ptr)").stdout)
+
     def test_a_function_owns_no_more_than_its_declared_arguments(self):
         path = self.link("x86_64", ".globl f\n.type f, @function\nf: mov %rdi, 16(%rsp)\nret\n.size f, . - f")
         self.assert_status(self.check(path, "f", "abi/function", "void(i64" + ", i64" * 7 + ")"), 0)
