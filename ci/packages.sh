@@ -3,6 +3,13 @@
 # Usage: packages.sh list|missing|install PURPOSE...
 set -eu
 
+toolchains() {
+    echo binutils-x86-64-linux-gnu
+    for machine in s390x powerpc powerpc64 powerpc64le sparc64 aarch64 riscv64; do
+        echo "binutils-$machine-linux-gnu gcc-$machine-linux-gnu"
+    done
+}
+
 packages_for() {
     case $1 in
     build) echo gcc libc6-dev pkg-config libunicorn-dev libcapstone-dev libcjson-dev libelf-dev libdw-dev ;;
@@ -11,28 +18,15 @@ packages_for() {
         packages_for run
         echo libcunit1-dev python3 python3-jsonschema libxml2-utils perl cmark-gfm llvm-14 llvm-19 lld-14 lld-19 gdb
         echo mono-runtime-sgen mono-mcs mono-runtime-dbg
-        echo g++ libxbyak-dev gcc-s390x-linux-gnu libc6-dev-s390x-cross xxd bsdextrautils
-        for machine in s390x powerpc powerpc64 powerpc64le sparc64 aarch64 riscv64 x86-64; do
-            echo "binutils-$machine-linux-gnu"
-        done
+        echo g++ libxbyak-dev libc6-dev-s390x-cross xxd bsdextrautils
+        toolchains
         ;;
     lint) echo clang-format clang-tidy shellcheck flake8 ;;
     # One for each make target outside `make test`.
     fuzz) echo clang-14 libclang-rt-14-dev binutils-x86-64-linux-gnu ;;
-    test-compilers)
-        echo clang-19 lld-19 qemu-user
-        for machine in s390x powerpc powerpc64 powerpc64le sparc64 aarch64 riscv64; do
-            echo "gcc-$machine-linux-gnu"
-        done
-        ;;
+    test-compilers) echo clang-19 lld-19 qemu-user && toolchains ;;
     test-engines | test-newer) packages_for test ;;
-    test-alarms)
-        echo python3 clang-14 clang-19 lld-19 qemu-user
-        for machine in s390x powerpc powerpc64 powerpc64le sparc64 aarch64 riscv64 x86-64; do
-            echo "binutils-$machine-linux-gnu"
-            [ "$machine" = x86-64 ] || echo "gcc-$machine-linux-gnu"
-        done
-        ;;
+    test-alarms) echo python3 clang-14 clang-19 lld-19 qemu-user && toolchains ;;
     test-browser) echo python3 qemu-user chromium binutils-aarch64-linux-gnu ;;
     test-real)
         echo python3 gdb mono-mcs qemu-user libc6-arm64-cross libc6-s390x-cross libc6-ppc64el-cross
