@@ -1,5 +1,5 @@
 # Format and lint. A C file is tidied again only when it, or a header, has changed.
-.PHONY: format lint
+.PHONY: format lint lint-all
 CODE_FOLDERS := base include emit corpus emulate oracles reports api cli tests examples
 C_FILES := $(call sources,$(CODE_FOLDERS),*.c)
 CXX_FILES := $(call sources,examples,*.cpp)
@@ -8,7 +8,11 @@ HEADERS := $(call sources,$(CODE_FOLDERS),*.h)
 format:
 	@clang-format -i $(C_FILES) $(CXX_FILES) $(HEADERS)
 
-lint: $(patsubst %.c,$(BUILD)/tidy/%.done,$(C_FILES))
+lint:
+	@sh ci/packages.sh install build test lint
+	@$(MAKE) $(PARALLEL) --keep-going lint-all
+
+lint-all: $(patsubst %.c,$(BUILD)/tidy/%.done,$(C_FILES))
 	@clang-format --dry-run -Werror $(C_FILES) $(CXX_FILES) $(HEADERS)
 	@shellcheck $(wildcard .ci/run) $(call sources,ci $(CODE_FOLDERS),*.sh)
 	@$(PYTHON) -m flake8 tests

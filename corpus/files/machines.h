@@ -30,10 +30,10 @@ typedef struct tramp_plt_branch {
 
 typedef struct tramp_machine {
     const char *target;
-    unsigned number; /* e_machine */
-    unsigned word_size;
-    bool big_endian;
     const char *linker; /* a command, with the flags that choose the target */
+    uint16_t number;    /* e_machine */
+    uint8_t word_size;
+    bool big_endian;
     tramp_relocation_types relocations;
     tramp_linkage linkage;
     unsigned foreign_flags;    /* bits of e_flags that mark another ABI */

@@ -153,7 +153,7 @@ static void read_plt(tramp_instance *it)
                   .field = {(constant) + 12, word}, .literal = true, .links = (word) == 8 && !(descriptor)},     \
         .plt = {24 + (descriptor),   write_plt, read_plt, .slot = true, .described = (descriptor) != 0,          \
                 .links = (word) == 8},                                                                           \
-        .inline_constant = {.size = constant, .write = write_constant, .read = read_constant},                   \
+        .inline_constant = {.size = (constant), .write = write_constant, .read = read_constant},                 \
         .pool_constant = {(constant) + 4, write_pool, read_constant, .slot = true}, .plt_counts_from_got = true, \
         .got_register = R30,                                                                                     \
     }

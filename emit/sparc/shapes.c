@@ -110,7 +110,7 @@ static void write_pool(tramp_buffer *code, const tramp_instance *it)
         .calls[TRAMP_CALL_FAR] = {(constant) + 4, write_far, read_constant, .nullified = {{constant, 4}, NOP, true}}, \
         .thunk = {thunk_size, write_thunk, tramp_read_field, .field = {THUNK_LITERAL, 8}, .literal = true},           \
         .plt = {20, write_plt, read_word, .slot = true},                                                              \
-        .inline_constant = {.size = constant, .write = write_constant, .read = read_constant},                        \
+        .inline_constant = {.size = (constant), .write = write_constant, .read = read_constant},                      \
         .pool_constant = {(constant) + 4, write_pool, read_constant, .slot = true}, .plt_counts_from_got = true,      \
         .got_register = L7, .past_link = 4, .after_call = fill_delay_slot,                                            \
     }
