@@ -20,7 +20,7 @@ test-e2e: all
 
 # Checks that need more than `make test` installs, or take too long for it.
 .PHONY: test-mutants test-noise test-real test-browser test-hotspot test-install test-threads test-workflows
-ACTIONLINT ?= actionlint
+ACTIONLINT ?= $(or $(shell command -v actionlint),$(BUILD)/actionlint/bin/actionlint)
 
 test-mutants test-noise test-real test-browser test-hotspot test-install: test-%:
 	@sh ci/packages.sh install build $@
@@ -37,5 +37,8 @@ test-threads:
 	valgrind -q --tool=helgrind --error-exitcode=1 --suppressions=tests/threads.supp $(BUILD)/thread-tests
 
 # Debian has no actionlint. conda-forge does.
-test-workflows:
+$(BUILD)/actionlint/bin/actionlint:
+	micromamba create -q -y -p $(abspath $(BUILD))/actionlint -c conda-forge actionlint
+
+test-workflows: | $(filter $(BUILD)/%,$(ACTIONLINT))
 	$(ACTIONLINT) .github/workflows/*.yml ci/github.yml
