@@ -49,6 +49,14 @@ static void plant_mock(tramp_stage *stage, const tramp_call *call)
     plant(&stage->world, &site, &stub, tramp_emit_static_rgctx(&site, &layout, result, back, &stub));
 }
 
+/* The trap of RISC-V is a jump that only a block hook sees. The bare loop has no such hook, and needs an exception. */
+static void plant_exit(tramp_world *world, uint64_t exit)
+{
+    static const uint8_t ecall[] = {0x73, 0, 0, 0};
+    if (strcmp(world->isa->name, "riscv64") == 0)
+        tramp_world_plant(world, exit, ecall, sizeof ecall, TRAMP_PAGE_EXECUTE);
+}
+
 void *bare_open(tramp_arena *arena, const tramp_plan *plan)
 {
     tramp_error error = {0};
@@ -69,6 +77,7 @@ void *bare_open(tramp_arena *arena, const tramp_plan *plan)
     self->exit = round->now.word[round->isa->pc];
     for (size_t i = 0; i < round->step->call_count; i++)
         plant_mock(stage, &round->step->calls[i]);
+    plant_exit(round->world, self->exit);
     self->cpu = bare_cpu_open(arena, machine->engine);
     const tramp_world *world = round->world;
     for (size_t i = 0; i < world->region_count; i++) {
@@ -80,6 +89,11 @@ void *bare_open(tramp_arena *arena, const tramp_plan *plan)
     }
     machine->engine->operations->close(machine->engine);
     return self;
+}
+
+void bare_tune(void *context)
+{
+    bare_cpu_quicken_stores(((bare *)context)->cpu);
 }
 
 double bare_loop(void *context)

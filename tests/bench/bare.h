@@ -9,5 +9,7 @@ enum { BENCH_ROUNDS = 30000 };
 void *bare_open(tramp_arena *arena, const tramp_plan *plan);
 /* Runs BENCH_ROUNDS rounds. */
 double bare_loop(void *context);
+/* Gives a loop that has run the engine's quicker stores, which plain Unicorn 2.0 lacks. */
+void bare_tune(void *context);
 
 #endif

@@ -62,11 +62,16 @@ uint8_t *bare_cpu_map(bare_cpu *cpu, uint64_t address, uint64_t size, unsigned a
     uint8_t *room = tramp_allocate(cpu->arena, size + TRAMP_PAGE_SIZE, 1);
     tramp_guest_mapping *mapping = tramp_mappings_add(&cpu->machine.mappings, address, size);
     mapping->bytes = room + (0 - (uintptr_t)room) % TRAMP_PAGE_SIZE;
-    mapping->access = access;
+    mapping->access = mapping->installed = access;
     uint32_t rights = UC_PROT_READ | (access & TRAMP_PAGE_EXECUTE ? UC_PROT_EXEC : UC_PROT_WRITE);
     if (uc_mem_map_ptr(cpu->machine.unicorn, address, size, rights, mapping->bytes))
         bench_give_up(cpu->machine.engine.isa->name, "Unicorn does not map the memory");
     return mapping->bytes;
+}
+
+void bare_cpu_quicken_stores(bare_cpu *cpu)
+{
+    tramp_machine_quicken_stores(&cpu->machine);
 }
 
 bool bare_cpu_run(bare_cpu *cpu, const tramp_state *state, uint64_t exit)

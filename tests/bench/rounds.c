@@ -55,14 +55,19 @@ static void compare(const char *target, const char *oracle, const char *profile)
     bench_side ours = {judge_first_case, tramp_judge_open(&arena, plan), 0};
     bench_side theirs = {bare_loop, bare_open(&arena, plan), 0};
     bench_compare(&ours, &theirs);
-    printf("%-10s %-13s %10.0f %10.0f %7.2f\n", target, oracle, ours.rate, theirs.rate, ours.rate / theirs.rate);
+    printf("%-10s %-13s %10.0f %10.0f %7.2f", target, oracle, ours.rate, theirs.rate, ours.rate / theirs.rate);
+    bare_tune(theirs.context);
+    ours.rate = theirs.rate = 0;
+    bench_compare(&ours, &theirs);
+    printf(" %10.0f %7.2f\n", theirs.rate, ours.rate / theirs.rate);
     fflush(stdout);
     tramp_arena_clear(&arena);
 }
 
 void bench_rounds(const char *only_target)
 {
-    printf("Rounds a second\n%-10s %-13s %10s %10s %7s\n", "target", "stub", "checked", "bare", "ratio");
+    printf("Rounds a second\n%-10s %-13s %10s %10s %7s %10s %7s\n", "target", "stub", "checked", "bare", "ratio",
+           "tuned", "ratio");
     for (size_t i = 0; tramp_isa_at(i); i++) {
         const tramp_isa *isa = tramp_isa_at(i);
         tramp_engine *engine = tramp_engine_open("unicorn", isa, TRAMP_ENGINE_FAST, &(tramp_error){0});
