@@ -35,33 +35,6 @@ size_t tramp_subject_bytes(const tramp_subject *subject, tramp_addr address, uin
     return done;
 }
 
-/* Between symbols that start at one address, a sized one says more, and of those the smaller. */
-static bool is_nearer(const tramp_symbol *symbol, const tramp_symbol *best)
-{
-    if (!best || symbol->start != best->start)
-        return !best || symbol->start > best->start;
-    return symbol->size && (!best->size || symbol->size < best->size);
-}
-
-const tramp_symbol *tramp_subject_symbol_at(const tramp_subject *subject, tramp_addr address)
-{
-    const tramp_symbol *covering = NULL;
-    const tramp_symbol *last = NULL;
-    for (size_t i = 0; i < subject->symbol_count; i++) {
-        const tramp_symbol *symbol = &subject->symbols[i];
-        if (symbol->start > address)
-            continue;
-        if (address - symbol->start < symbol->size && is_nearer(symbol, covering))
-            covering = symbol;
-        if (is_nearer(symbol, last))
-            last = symbol;
-    }
-    if (covering || !last || last->size)
-        return covering;
-    const tramp_segment *segment = tramp_subject_segment_at(subject, address);
-    return last->start == address || (segment && last->start >= segment->address) ? last : NULL;
-}
-
 static int compare_ranges(const void *left, const void *right)
 {
     const tramp_range *a = left, *b = right;

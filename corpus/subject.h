@@ -11,12 +11,6 @@ const tramp_segment *tramp_subject_segment_at(const tramp_subject *subject, tram
 /* Copies up to `size` bytes, across neighbouring segments and zero fill, and says how many there were. */
 size_t tramp_subject_bytes(const tramp_subject *subject, tramp_addr address, uint8_t *out, size_t size);
 
-/*
- * The name to give an address in a message, or null: the innermost symbol that covers it, else an unsized one that is
- * the last to start before it in the same segment.
- */
-const tramp_symbol *tramp_subject_symbol_at(const tramp_subject *subject, tramp_addr address);
-
 /* For a subject that a user's code filled in: what is wrong with it, as a clause, or null. */
 const char *tramp_subject_flaw(const tramp_subject *subject);
 /* The same for one of its symbols as code to check, once the subject has no flaw. */

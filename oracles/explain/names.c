@@ -1,8 +1,6 @@
 /* Names for addresses and registers. */
 #include "oracles/explain/explain.h"
 
-#include "corpus/subject.h"
-
 #include <inttypes.h>
 
 static const char *offset_from(tramp_arena *arena, const char *name, uint64_t offset)
@@ -38,7 +36,7 @@ const char *tramp_address_text(tramp_round *round, uint64_t address)
     if (callee)
         return callee->name;
     const tramp_symbol *symbol =
-        address - stub->start < stub->size ? stub : tramp_subject_symbol_at(round->world->subject, address);
+        address - stub->start < stub->size ? stub : tramp_world_symbol_at(round->world, address);
     if (symbol && symbol->start == stub->start)
         return tramp_format(round->arena, "+0x%" PRIx64, address - stub->start);
     if (symbol)

@@ -73,7 +73,8 @@ static tramp_outcome ask(placer *at, tramp_subject *subject, const char **reason
 
 static uint64_t instruction_holding(const placer *at, const tramp_subject *subject, uint64_t address)
 {
-    const tramp_symbol *symbol = tramp_subject_symbol_at(subject, address);
+    tramp_symbol_map symbols = tramp_symbol_map_of(at->scope->context->arena, subject);
+    const tramp_symbol *symbol = tramp_symbol_at(&symbols, subject, address);
     uint64_t start = symbol && symbol->function.entry <= address ? symbol->function.entry : address;
     for (;;) {
         uint8_t bytes[TRAMP_LONGEST_INSTRUCTION];

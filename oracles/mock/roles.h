@@ -3,6 +3,7 @@
 #define TRAMP_ORACLES_MOCK_ROLES_H
 
 #include "base/table.h"
+#include "corpus/symbol_map.h"
 #include "oracles/spec/scope.h"
 #include "trampcheck_provider.h"
 
@@ -61,6 +62,7 @@ typedef struct tramp_directory {
     const char *file;
     const tramp_subject *subject;
     tramp_table names;
+    tramp_symbol_map addresses; /* filled when the plan is whole, since choosing a stub may give it a size */
 } tramp_directory;
 
 void tramp_directory_fill(tramp_arena *arena, tramp_directory *directory);

@@ -2,6 +2,7 @@
 #ifndef TRAMP_ORACLES_MOCK_WORLD_H
 #define TRAMP_ORACLES_MOCK_WORLD_H
 
+#include "corpus/symbol_map.h"
 #include "emulate/engine.h"
 #include "oracles/mock/noise.h"
 #include "oracles/spec/scope.h"
@@ -42,6 +43,7 @@ typedef struct tramp_world {
     const tramp_noise *noise;
     uint64_t key;
     const tramp_subject *subject;
+    tramp_symbol_map symbols;
     const tramp_symbol *stub;
 
     tramp_region **regions;
@@ -61,6 +63,11 @@ typedef struct tramp_world {
 static inline uint64_t tramp_thread_pointer(const tramp_world *world)
 {
     return world->thread.address + world->thread.size / 2;
+}
+
+static inline const tramp_symbol *tramp_world_symbol_at(const tramp_world *world, uint64_t address)
+{
+    return tramp_symbol_at(&world->symbols, world->subject, address);
 }
 
 /* Building. All addresses that it hands out are a function of the calls before. */

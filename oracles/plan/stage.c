@@ -11,6 +11,7 @@ static bool find_code(tramp_stage *stage)
     *roles = tramp_roles_declared(&stage->scope);
     if (stage->planned->stub) {
         stage->subject = *plan->directory.subject;
+        stage->world.symbols = plan->directory.addresses;
         stage->world.stub = stage->planned->stub;
         tramp_roles_bind(&stage->scope, &plan->directory, stage->world.stub, plan->bindings,
                          plan->options->bindings.count, roles);
@@ -21,6 +22,8 @@ static bool find_code(tramp_stage *stage)
     tramp_outcome outcome =
         tramp_roles_place(&stage->scope, provider, stage->round.decoder, roles, &stage->subject, &reason);
     stage->world.stub = stage->subject.symbols;
+    if (outcome == TRAMP_MADE)
+        stage->world.symbols = tramp_symbol_map_of(stage->context.arena, &stage->subject);
     stage->outcome = outcome;
     const char *stub = stage->scope.view->stub;
     stage->missing = reason && *reason ? tramp_format(stage->context.arena, "%s (%s)", stub, reason) : stub;

@@ -149,7 +149,7 @@ static identity identify(chooser *at, const cJSON *patterns, tramp_symbol *stub)
 }
 
 /* For a stripped file, --symbol takes an address. */
-static bool name_address(const chooser *at, const char *text, tramp_symbol *stub)
+static bool name_address(const chooser *at, const tramp_symbol_map *known_symbols, const char *text, tramp_symbol *stub)
 {
     const tramp_subject *subject = at->options->subject;
     uint64_t address = 0;
@@ -163,7 +163,7 @@ static bool name_address(const chooser *at, const char *text, tramp_symbol *stub
         tramp_refuse_option(at->context, at->options->subject_name,
                             "it has no code at %s; it is loaded from 0x%" PRIx64 " on", text,
                             subject->segment_count ? subject->segments->address : 0);
-    const tramp_symbol *known = tramp_subject_symbol_at(subject, address);
+    const tramp_symbol *known = tramp_symbol_at(known_symbols, subject, address);
     *stub =
         known && known->start == address ? *known : (tramp_symbol){.start = address, .function = {address, address, 0}};
     stub->name = text;
@@ -179,8 +179,11 @@ static void identify_all(chooser *at)
     tramp_symbol *symbols = TRAMP_NEW(arena, tramp_symbol, subject->symbol_count + at->options->symbols.count);
     for (size_t i = 0; i < subject->symbol_count; i++)
         symbols[i] = subject->symbols[i];
+    tramp_symbol_map known =
+        at->options->symbols.count ? tramp_symbol_map_of(arena, at->options->subject) : (tramp_symbol_map){0};
     for (size_t i = 0; i < at->options->symbols.count; i++)
-        subject->symbol_count += name_address(at, at->options->symbols.items[i], &symbols[subject->symbol_count]);
+        subject->symbol_count +=
+            name_address(at, &known, at->options->symbols.items[i], &symbols[subject->symbol_count]);
     const cJSON *patterns = at->profile ? tramp_view_section(open_view(at, NULL), "stubs") : NULL;
     for (size_t i = 0; i < subject->symbol_count; i++) {
         if (symbols[i].kind == TRAMP_SYMBOL_STUB)
@@ -359,4 +362,6 @@ void tramp_plan_add_stubs(tramp_planner *planner)
         add_for_oracle(&at, at.options->oracles.items[i], chosen);
     if (at.options->oracles.count == 0)
         add_known(&at, chosen);
+    tramp_directory *directory = &planner->plan->directory;
+    directory->addresses = tramp_symbol_map_of(planner->context.arena, directory->subject);
 }

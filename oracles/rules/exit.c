@@ -1,8 +1,6 @@
 /* The `exit` rule: what to say when a run stops anywhere but at an expected call or the exit. */
 #include "oracles/rules/rule.h"
 
-#include "corpus/subject.h"
-
 #include <inttypes.h>
 
 static const char *wanted(const tramp_round *round)
@@ -34,7 +32,7 @@ static const char *role_to_bind(const tramp_round *round)
 
 static void report_stranger(tramp_round *round, uint64_t pc)
 {
-    const tramp_symbol *symbol = tramp_subject_symbol_at(round->world->subject, pc);
+    const tramp_symbol *symbol = tramp_world_symbol_at(round->world, pc);
     bool named = symbol && symbol->function.entry == pc;
     const tramp_watch *watch = &round->watch;
     bool called = round->pass.watched && watch->branch.instruction.flow == TRAMP_FLOW_CALL;
@@ -132,7 +130,7 @@ void tramp_check_end(tramp_round *round, uint64_t pc)
         return;
     if (!watch->returned && (watch->last.pc != watch->own.pc || has_branched(watch)))
         return;
-    const tramp_symbol *next = tramp_subject_symbol_at(round->world->subject, pc);
+    const tramp_symbol *next = tramp_world_symbol_at(round->world, pc);
     tramp_finding *finding =
         tramp_report(round, "exit", "end", "it ran on into %s; it should %s",
                      next && next->start == pc ? next->name : "what lies past the end of its code", wanted(round));
@@ -160,7 +158,7 @@ static void before(tramp_round *round, void *data, const tramp_sighting *next)
     tramp_check_end(round, next->pc);
     if (round->over || !may_leave(round, next->pc))
         return;
-    const tramp_symbol *symbol = tramp_subject_symbol_at(round->world->subject, next->pc);
+    const tramp_symbol *symbol = tramp_world_symbol_at(round->world, next->pc);
     const tramp_callee *callee = symbol ? tramp_mock_callee_at(round->mock, symbol->function.entry) : NULL;
     if (!callee || !symbol->size || round->world->stub->start - symbol->start < symbol->size)
         return;

@@ -133,7 +133,7 @@ void tramp_watch_arrival(tramp_round *round, uint64_t pc)
     stray->settled = stray->seen && watch->branch.instruction.flow != TRAMP_FLOW_JUMP;
     if (stray->settled || pc - stub->start < stub->size)
         return;
-    const tramp_symbol *symbol = tramp_subject_symbol_at(round->world->subject, pc);
+    const tramp_symbol *symbol = tramp_world_symbol_at(round->world, pc);
     if (symbol && symbol->function.entry == stub->function.entry && tramp_subject_segment_at(round->world->subject, pc))
         return;
     bool named = symbol && (pc == symbol->function.entry || pc == symbol->local_entry);

@@ -1,5 +1,6 @@
 /* Look-ups by address in a subject whose parts are in no order. */
 #include "corpus/subject.h"
+#include "corpus/symbol_map.h"
 #include "tests/unit/unit.h"
 
 #include <string.h>
@@ -19,8 +20,13 @@ static const tramp_symbol symbols[] = {
     {.name = "within", .start = 0x1028},
     {.name = "short", .start = 0x2010, .size = 4},
     {.name = "helper", .start = 0x9000},
+    {.name = "whole", .start = 0xa000, .size = 0x100},
+    {.name = "head", .start = 0xa000, .size = 8},
+    {.name = "twin", .start = 0xa000, .size = 8},
+    {.name = "top", .start = UINT64_MAX - 1, .size = 2},
 };
-static const tramp_subject subject = {.segments = segments, .segment_count = 5, .symbols = symbols, .symbol_count = 7};
+static const tramp_subject subject = {
+    .segments = segments, .segment_count = 5, .symbols = symbols, .symbol_count = TRAMP_COUNT(symbols)};
 
 TEST(bytes_run_across_segments_and_zero_fill_up_to_a_gap)
 {
@@ -35,7 +41,10 @@ TEST(bytes_run_across_segments_and_zero_fill_up_to_a_gap)
 
 static const char *name_at(tramp_addr address)
 {
-    const tramp_symbol *symbol = tramp_subject_symbol_at(&subject, address);
+    tramp_arena arena = {0};
+    tramp_symbol_map map = tramp_symbol_map_of(&arena, &subject);
+    const tramp_symbol *symbol = tramp_symbol_at(&map, &subject, address);
+    tramp_arena_clear(&arena);
     return symbol ? symbol->name : "none";
 }
 
@@ -51,4 +60,8 @@ TEST(an_address_takes_the_name_of_what_covers_it_or_of_the_last_label)
     CHECK_CONTAINS(name_at(0x2014), "none");
     CHECK_CONTAINS(name_at(0x9000), "helper");
     CHECK_CONTAINS(name_at(0x9001), "none");
+    CHECK_CONTAINS(name_at(0xa007), "head");
+    CHECK_CONTAINS(name_at(0xa008), "whole");
+    CHECK_CONTAINS(name_at(0xa100), "none");
+    CHECK_CONTAINS(name_at(UINT64_MAX), "top");
 }
