@@ -61,7 +61,7 @@ finish doubles
  * The address for a large result went where V8 has it, and without the bias.
  *
  * @check --symbol large_result --oracle mono/interp-call --profile mono-6.8 --set signature={i64[5]}()
- * @fault v8_result: exit: misaligned address
+ * @fault v8_result: exit: misaligned access
  */
 begin large_result
     ldx [%i1], %l0

@@ -155,7 +155,7 @@ static void exception(tramp_machine *machine, uint32_t number, uint64_t pc)
     } else if (number == at->trap.privileged) {
         tramp_machine_refused(machine, pc);
     } else {
-        const char *cause = number == at->trap.misaligned ? "misaligned address"
+        const char *cause = number == at->trap.misaligned ? "misaligned access"
                             : number == at->trap.division ? "division by zero"
                             : number >= at->trap.software ? "software trap"
                                                           : NULL;
