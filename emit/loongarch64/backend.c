@@ -90,6 +90,11 @@ static void fix_comparison(tramp_buffer *code, size_t site, int64_t distance)
     tramp_merge(code, site, branch_offset(code, distance, COMPARE_BITS), INSTRUCTION);
 }
 
+static void fix_jump(tramp_buffer *code, size_t site, int64_t distance)
+{
+    tramp_merge(code, site, branch_offset(code, distance, BRANCH_BITS), INSTRUCTION);
+}
+
 static void branch_if_zero(tramp_emitter *e, tramp_reg reg, bool zero, tramp_label *label)
 {
     size_t site = tramp_offset(&e->code);
@@ -100,13 +105,12 @@ static void branch_if_zero(tramp_emitter *e, tramp_reg reg, bool zero, tramp_lab
 static void branch_if(tramp_emitter *e, tramp_reg a, tramp_relation relation, tramp_reg b, tramp_label *label)
 {
     static const enum la_opcode branches[] = {[TRAMP_BELOW] = BLTU, [TRAMP_NOT_BELOW] = BGEU, [TRAMP_DIFFERENT] = BNE};
-    if (relation == TRAMP_WHATEVER) {
-        branch_if_zero(e, ZERO, true, label);
-        return;
-    }
     size_t site = tramp_offset(&e->code);
-    format_2ri16(&e->code, branches[relation], b, a, 0);
-    tramp_refer(&e->code, label, site, fix_comparison);
+    if (relation == TRAMP_WHATEVER)
+        format_i26(&e->code, BRANCH, 0);
+    else
+        format_2ri16(&e->code, branches[relation], b, a, 0);
+    tramp_refer(&e->code, label, site, relation == TRAMP_WHATEVER ? fix_jump : fix_comparison);
 }
 
 static void branch_if_clear(tramp_emitter *e, tramp_reg base, int64_t offset, uint8_t mask, tramp_label *label)

@@ -48,6 +48,7 @@ static const tramp_family families[] = {
     {0xfffff800, 0x00005800, 10, 1, "ext.w.h ext.w.b", "dj"},
     {0xff800000, 0x00800000, 22, 1, "bstrins.d bstrpick.d", "djmh"},
     {0xfffff000, 0x01149000, 10, 2, "- fmov.s fmov.d", "DJ"},
+    {0xffffc000, 0x01190000, 10, 4, "- - - - - - fcvt.s.d - - fcvt.d.s", "DJ"},
     {0xfffff000, 0x0114a000, 10, 2, "- movgr2fr.w movgr2fr.d", "Dj"},
     {0xfffff000, 0x0114b000, 10, 2, "- movfr2gr.s movfr2gr.d", "dJ"},
     {0xfe000000, 0x02000000, 22, 3, "slti sltui addi.w addi.d lu52i.d", "dji"},

@@ -193,13 +193,13 @@ TEST(lists_riscv64_as_it_was_written)
 
 TEST(lists_loongarch64_as_it_was_written)
 {
-    LISTS("loongarch64", SAME("or $a0, $s8, $zero"), SAME("mul.d $t0, $t1, $r21"), SAME("addi.d $sp, $sp, -16"),
-          SAME("ori $t0, $t0, 4095"), SAME("lu12i.w $t0, -5"), SAME("lu32i.d $t0, 7"), SAME("lu52i.d $t0, $t0, 1"),
-          SAME("pcaddu18i $t8, 3"), SAME("srai.d $a0, $a1, 63"), SAME("slli.w $a0, $a1, 31"),
-          SAME("ld.wu $a0, $fp, -8"), SAME("stptr.d $ra, $sp, 4096"), SAME("fst.d $fs7, $sp, 8"),
-          SAME("stx.d $a0, $a1, $a2"), SAME("ibar 0"), SAME("bstrpick.d $a0, $a1, 31, 0"), SAME("movfr2gr.d $a0, $fa1"),
-          SAME("jirl $ra, $t0, -4"), SAME("ret"), SAME("syscall 0"), SAME("bl 0x5aaaaa8"), SAME("bnez $a0, 0x2aaaa8"),
-          SAME("bltu $a0, $a1, 0x1555c"));
+    LISTS("loongarch64", SAME("or $a0, $s8, $zero"), SAME("fcvt.s.d $ft0, $fa1"), SAME("fcvt.d.s $fa1, $ft0"),
+          SAME("mul.d $t0, $t1, $r21"), SAME("addi.d $sp, $sp, -16"), SAME("ori $t0, $t0, 4095"),
+          SAME("lu12i.w $t0, -5"), SAME("lu32i.d $t0, 7"), SAME("lu52i.d $t0, $t0, 1"), SAME("pcaddu18i $t8, 3"),
+          SAME("srai.d $a0, $a1, 63"), SAME("slli.w $a0, $a1, 31"), SAME("ld.wu $a0, $fp, -8"),
+          SAME("stptr.d $ra, $sp, 4096"), SAME("fst.d $fs7, $sp, 8"), SAME("stx.d $a0, $a1, $a2"), SAME("ibar 0"),
+          SAME("bstrpick.d $a0, $a1, 31, 0"), SAME("movfr2gr.d $a0, $fa1"), SAME("jirl $ra, $t0, -4"), SAME("ret"),
+          SAME("syscall 0"), SAME("bl 0x5aaaaa8"), SAME("bnez $a0, 0x2aaaa8"), SAME("bltu $a0, $a1, 0x1555c"));
 }
 
 TEST(what_no_lister_knows_is_shown_as_raw_words)
