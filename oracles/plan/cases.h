@@ -13,6 +13,7 @@ typedef struct tramp_planned {
     const tramp_symbol *stub;      /* null for a provider's */
     const tramp_symbol *recipe;    /* the stub, with its contract and all the options for it written in */
     bool leads;                    /* it is the first of its target, profile and contract */
+    bool repeats;                  /* the sweep has had the contract's case of this name before */
 } tramp_planned;
 
 struct tramp_plan {

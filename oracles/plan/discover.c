@@ -126,7 +126,7 @@ static bool find_outside_call(scout *at, tramp_setting *found)
     const tramp_round *round = &stage->round;
     const tramp_role *role = stage->mock.outside;
     tramp_table seen = {0};
-    uint64_t rounds = role && !role->chosen ? tramp_rounds_on(stage->plan->options, at->machine->engine) : 0;
+    uint64_t rounds = role && !role->chosen ? tramp_rounds_on(stage, at->machine->engine) : 0;
     for (uint64_t number = 0; (number < rounds || seen.count) && number < MOST_GLANCES; number++) {
         glance(at, number);
         if (round->unchecked || round->stop.kind == TRAMP_STOP_LIMIT || round->lost)

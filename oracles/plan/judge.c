@@ -118,12 +118,13 @@ static tramp_machine *open_machine(tramp_judge *judge, tramp_engine_mode mode, t
     return machine;
 }
 
-/* A sweep runs each stub in many cases, each with values of its own. A file's stub may have just one case. */
-uint64_t tramp_rounds_on(const tramp_options *options, const tramp_engine *engine)
+/* Where rounds are dear, a sweep gives them to the first point of each case. The others have values of their own. */
+uint64_t tramp_rounds_on(const tramp_stage *stage, const tramp_engine *engine)
 {
+    const tramp_options *options = stage->plan->options;
     if (options->rounds)
         return options->rounds;
-    return engine->always_steps && !options->subject ? 1 : TRAMP_DEFAULT_ROUNDS;
+    return engine->always_steps && !options->subject && stage->planned->repeats ? 1 : TRAMP_DEFAULT_ROUNDS;
 }
 
 typedef struct hearing {
@@ -251,7 +252,7 @@ static tramp_stage *hear(tramp_judge *judge, tramp_stage *stage, bool brief, tra
                          .surveying = brief && !stage->mutation};
     if (!trial.stepping)
         return stage;
-    trial.rounds = tramp_rounds_on(options, trial.stepping->engine);
+    trial.rounds = tramp_rounds_on(stage, trial.stepping->engine);
     stage->round.shared = &judge->shared;
     stage->round.initial = &judge->initial;
     stage->round.free_bits = &judge->free_bits;

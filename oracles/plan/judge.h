@@ -13,7 +13,7 @@ const tramp_stage *tramp_judge_briefly(tramp_judge *judge, size_t index, const t
                                        tramp_arena *arena, tramp_result *result, tramp_error *error);
 
 /* The least that each case runs. */
-uint64_t tramp_rounds_on(const tramp_options *options, const tramp_engine *engine);
+uint64_t tramp_rounds_on(const tramp_stage *stage, const tramp_engine *engine);
 
 /* The stub's instructions, without the data between them. */
 tramp_range *tramp_stage_instructions(const tramp_stage *stage, size_t *count);

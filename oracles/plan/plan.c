@@ -45,6 +45,7 @@ typedef struct visitor {
     tramp_planner *planner;
     const tramp_symbol *stub;
     bool labelled, leads;
+    tramp_table names; /* of the contract's cases so far */
 } visitor;
 
 static const char *with_label(tramp_arena *arena, const char *labels, const char *label)
@@ -71,6 +72,8 @@ static void add_case(void *context, const tramp_scope *scope, const cJSON *contr
     if (++*copies > 1)
         id = tramp_format(arena, "%s[%s]", stem, with_label(arena, labels, tramp_format(arena, "copy=%zu", *copies)));
 
+    size_t known = at->names.count;
+    bool repeats = tramp_table_enter_text(arena, &at->names, name)->number < known;
     tramp_plan *plan = at->planner->plan;
     *TRAMP_APPEND(arena, plan->cases, plan->count) = (tramp_planned){
         .name = {id, view->isa->name, profile, view->contract->id, at->stub ? at->stub->name : NULL},
@@ -79,6 +82,7 @@ static void add_case(void *context, const tramp_scope *scope, const cJSON *contr
         .bindings = scope->bindings,
         .stub = at->stub,
         .leads = at->leads,
+        .repeats = repeats,
     };
     at->leads = false;
 }
@@ -101,7 +105,7 @@ void tramp_plan_add(tramp_planner *planner, tramp_view *view, const tramp_symbol
         if (!planner->bindings_used[i])
             tramp_json_keys(context->arena, tramp_view_section(view, "roles"), &planner->roles);
     }
-    visitor at = {planner, stub, labelled, true};
+    visitor at = {.planner = planner, .stub = stub, .labelled = labelled, .leads = true};
     tramp_sweep_cases(context, view, &(tramp_sweep){tramp_block_table, add_case, &at});
 }
 

@@ -66,10 +66,13 @@ class Rounds(support.TestCase):
         self.assert_status(run, 0)
         return {(case["engine"], case["rounds"]) for case in run.cases}
 
-    def test_a_sweep_on_qemu_runs_each_case_once_unless_asked(self):
-        sweep = "run", "mono/nullified-class-init", "--target", "aarch64,loongarch64"
-        self.assertEqual(self.rounds(*sweep), {("unicorn", 16), ("qemu", 1)})
-        self.assertEqual(self.rounds(*sweep, "--engine", "qemu"), {("qemu", 1)})
+    def test_a_sweep_on_qemu_runs_its_later_points_once_unless_asked(self):
+        sweep = "run", "mono/class-init", "--target", "aarch64,loongarch64", "--profile", "mono-3.2"
+        self.assertEqual(self.rounds(*sweep), {("unicorn", 16), ("qemu", 16), ("qemu", 1)})
+        cases = support.judge(*sweep, "--engine", "qemu").cases
+        self.assertEqual([case["id"] for case in cases if case["rounds"] == 16],
+                         [f"{target}/mono-3.2/mono/class-init/{name}[form=jit]"
+                          for target in ("aarch64", "loongarch64") for name in ("initialized", "uninitialized")])
         self.assertEqual(self.rounds(*sweep, "--rounds", 5), {("unicorn", 5), ("qemu", 5)})
         self.assertRegex(support.trampcheck(*sweep, "--markdown", "-").stdout, r"Rounds a case\W+1 to 16")
 
