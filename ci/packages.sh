@@ -37,8 +37,7 @@ packages_for() {
     test-threads) echo libcunit1-dev valgrind ;;
     test-hotspot) echo python3 openjdk-17-jdk-headless binutils-x86-64-linux-gnu ;;
     test-install) echo python3 qemu-user git groff-base libcunit1-dev g++ libxbyak-dev ;;
-    test-noise) echo python3 qemu-user ;;
-    test-mutants) echo python3 ;;
+    test-noise | test-mutants) echo python3 qemu-user ;;
     bench) echo g++ libasmjit-dev python3 python3-unicorn qemu-user ;;
     *)
         echo "packages.sh: there is no purpose '$1'" >&2

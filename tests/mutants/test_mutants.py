@@ -1,4 +1,4 @@
-"""Mutates every built-in stub on every target that Unicorn runs, and holds the survivors to equivalents.json."""
+"""Mutates every built-in stub on every target, and holds the survivors to equivalents.json."""
 import collections
 import json
 import pathlib
@@ -8,7 +8,7 @@ import subprocess
 
 import support
 
-TARGETS = ["s390x", "ppc32", "ppc64", "ppc64le", "sparc32", "sparc64", "x86_64", "aarch64", "riscv64"]
+ROUNDS = "16"  # as on Unicorn, so that no mutant survives on qemu by the luck of a single round
 LEAST_KILLED = 0.98
 MOST_UNJUDGED = 0.01
 MOST_KIB = 200 * 1024
@@ -37,7 +37,7 @@ class Mutants(support.TestCase):
     @classmethod
     def setUpClass(cls):
         path = pathlib.Path(support.TRAMPCHECK).with_name("mutants.json")
-        output = subprocess.run([support.TRAMPCHECK, "mutate", "--target", ",".join(TARGETS), "--json", path],
+        output = subprocess.run([support.TRAMPCHECK, "mutate", "--rounds", ROUNDS, "--json", path],
                                 check=True, capture_output=True, text=True).stdout
         path.with_suffix(".txt").write_text(output)
         cls.contracts = json.loads(path.read_text())["contracts"]
@@ -54,7 +54,7 @@ class Mutants(support.TestCase):
                                  (contract["instructions"], contract["ways"]))
 
     def test_nearly_all_mutants_are_killed_on_each_target(self):
-        for target in TARGETS:
+        for target in support.TARGETS:
             with self.subTest(target):
                 mutants = self.total(target, "mutants")
                 self.assertGreaterEqual(self.total(target, "killed") / mutants, LEAST_KILLED)
